@@ -1,0 +1,49 @@
+"""Bellman's equation.
+
+    Q(s, a) = Σ p·(r + γ·V(s'))
+    V(s)    = max Q(s, a)
+
+One backup brings any values closer to the optimal ones, V*, by a factor of γ. So values that a
+backup moves by at most δ are within δ / (1 − γ) of V*. At γ = 1 that proves nothing.
+"""
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.mdp import MDP
+
+ROUNDING = 8 * float(np.finfo(float).eps)  # of one backup, relative to the numbers in it
+TIE = 1e-12  # actions this close, again relatively, are equally good
+
+
+def q_values(mdp: MDP, values: Floats) -> Floats:
+    """[state, action]. An action that can't be taken is worth −∞."""
+    q = mdp.expected_reward + mdp.gamma * mdp.expect(values[mdp.next_state])
+    return np.where(mdp.valid, q, -np.inf)
+
+
+def backup(mdp: MDP, values: Floats) -> Floats:
+    return np.where(mdp.terminal, 0.0, q_values(mdp, values).max(axis=1))
+
+
+def best_actions(mdp: MDP, values: Floats) -> Bools:
+    """[state, action]: every action that ties for the highest Q."""
+    q = q_values(mdp, values)
+    sizes = np.abs(np.nan_to_num(values, posinf=0, neginf=0))
+    margin = TIE * mdp.expect(np.abs(mdp.reward) + mdp.gamma * sizes[mdp.next_state])
+    best: Bools = q + margin >= (q - margin).max(axis=1, keepdims=True)
+    return best & mdp.valid
+
+
+def error_bound(mdp: MDP, values: Floats, next_change: float) -> float | None:
+    """How far values can be from V*, given the most that one more backup would move them."""
+    if mdp.gamma == 1:
+        return None
+    rounding = ROUNDING * (mdp.largest_reward + float(np.abs(values).max()))
+    return (next_change + rounding) / (1 - mdp.gamma)
+
+
+def distance(values: Floats, others: Floats) -> float:
+    """The largest difference in any state. Equal infinities don't differ."""
+    differ = values != others
+    return float(np.abs(values[differ] - others[differ]).max(initial=0))

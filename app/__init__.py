@@ -1,0 +1,23 @@
+"""Valuecraft turns a voxel level into a Markov decision process, and solves it.
+
+>>> world = load("creeper")
+>>> round(float(solve(world.mdp).values[world.mdp.start]), 4)
+0.6561
+"""
+
+from valuecraft.agents.solve import Solution, solve
+from valuecraft.api import load
+from valuecraft.world.errors import InputError, UnboundedError, ValuecraftError
+from valuecraft.world.mdp import MDP
+from valuecraft.world.world import World
+
+__all__ = [
+    "MDP",
+    "InputError",
+    "Solution",
+    "UnboundedError",
+    "ValuecraftError",
+    "World",
+    "load",
+    "solve",
+]

@@ -1,0 +1,83 @@
+"""Finding levels: a file if there is one, else a bundled name."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import webencodings
+
+from valuecraft.levels.reader import name_of, read_level
+from valuecraft.levels.schema import RULE_KEYS, BadKeyError, suggest, validate
+from valuecraft.world.errors import InputError
+from valuecraft.world.level import Level
+
+DEFAULT_LEVEL = "meadow"
+SUFFIXES = (".toml", ".txt")
+_LOOKS_LIKE_A_LEVEL = re.compile(r"(?im)^[ \t]*(map|layers)[ \t]*=|\A[\s.…X#LGS_FH]+\Z")
+
+
+@dataclass(frozen=True)
+class Catalog:
+    folder: Path = Path(__file__).parent
+
+    def bundled(self) -> dict[str, Path]:
+        """Name → file, with the default level first."""
+        files = {name_of(path).lower(): path for path in _level_files(self.folder)}
+        return dict(sorted(files.items(), key=lambda item: (item[0] != DEFAULT_LEVEL, item[0])))
+
+    def find(self, name: str | os.PathLike[str]) -> Path:
+        path = Path(name)
+        if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, no name makes it raise)
+            return path
+        bundled = self.bundled()
+        if str(name).lower() in bundled:
+            return bundled[str(name).lower()]
+        # Windows and macOS hide extensions, so people leave them out.
+        nearby = _level_files(path.parent)
+        meant = [file for file in nearby if path.name in (file.stem, name_of(file))]
+        if len(meant) == 1:
+            return meant[0]
+        mend = suggest(str(name), [*bundled, *self.own_files([path.parent])], "levels")
+        raise InputError(f"{name}: there is no such level file, nor a bundled level. {mend}")
+
+    def load(self, name: str | os.PathLike[str], rules: Mapping[str, float | None]) -> Level:
+        """Read a level, with other rules in place of its own wherever they are not None."""
+        given = {key: float(value) for key, value in rules.items() if value is not None}
+        try:
+            checked = validate(given, RULE_KEYS)
+        except BadKeyError as error:
+            raise InputError(str(error)) from None
+        level = read_level(self.find(name))
+        return replace(level, rules=replace(level.rules, **checked))
+
+    def own_files(self, folders: Iterable[Path]) -> dict[str, Path]:
+        """The user's own levels in these folders, by path."""
+        unique = {folder.resolve(): folder for folder in folders}
+        unique.pop(self.folder.resolve(), None)
+        files = (file for folder in unique.values() for file in _level_files(folder))
+        return {str(file): file for file in files if _looks_like_a_level(file)}
+
+    def describe(self, file: Path) -> str:
+        """A file's path, short enough for a heading."""
+        if file.parent.resolve() == self.folder.resolve():
+            return f"levels/{file.name}"
+        return str(file)
+
+
+def _level_files(folder: Path) -> list[Path]:
+    try:
+        return sorted(f for f in folder.iterdir() if f.suffix.lower() in SUFFIXES and f.is_file())
+    except OSError:
+        return []
+
+
+def _looks_like_a_level(file: Path) -> bool:
+    """Tell levels from pyproject.toml and notes.txt, without the cost of reading them whole."""
+    try:
+        with file.open("rb") as stream:
+            head, _ = webencodings.decode(stream.read(8192), "utf-8")
+    except OSError:
+        return False
+    return bool(_LOOKS_LIKE_A_LEVEL.search(head))

@@ -1,0 +1,167 @@
+"""Level file → Level."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from valuecraft.levels.grid import Grid, symbols, words
+from valuecraft.levels.legend import START, read_legend
+from valuecraft.levels.schema import LEVEL_KEYS, RULE_KEYS, BadKeyError, quote, validate
+from valuecraft.levels.source import Source
+from valuecraft.world.arrays import Ints
+from valuecraft.world.blocks import BLOCKS, Block, Matter
+from valuecraft.world.level import Cell, Level, Rules
+from valuecraft.world.movement import Terrain
+from valuecraft.world.text import printable
+
+MAX_BLOCKS = 20_000_000  # width × height × depth
+MAX_NAME_LENGTH = 40
+DIGITS = {str(digit): digit for digit in range(10)}
+
+
+def read_level(path: Path) -> Level:
+    level = parse_level(Source.read(path))
+    return replace(level, title=level.title or printable(name_of(path)), file=path)
+
+
+def name_of(path: Path) -> str:
+    """A file's name without its extension, or both of them as in Notepad's level.toml.txt."""
+    return re.sub(r"(?i)(\.toml)?(\.txt)?$", "", path.name, count=1)
+
+
+def parse_level(source: Source) -> Level:
+    if not source.text.strip():
+        raise source.error("the file is empty. A level needs at least a map, such as S..G")
+    only_a_map = "=" not in source.text and not source.name.lower().endswith((".toml", ".toml.txt"))
+    try:
+        keys = validate({"map": source.text} if only_a_map else source.as_toml(), LEVEL_KEYS)
+        return _Reader(source, keys).level()
+    except BadKeyError as error:
+        raise source.key_error(error.key, str(error)) from None
+
+
+class _Reader:
+    def __init__(self, source: Source, keys: dict[str, Any]) -> None:
+        self.source, self.keys = source, keys
+        self.legend = legend = read_legend(keys.get("legend", {}))
+        # S is the ground under the Creeper in a map, and the air round its feet in layers.
+        under_start = legend.get(START, legend["."]) if "map" in keys else BLOCKS["air"]
+        legend[START] = under_start
+        self.palette: tuple[Block, ...] = (*legend.values(), BLOCKS["air"], BLOCKS["dirt"])
+        self.air, self.dirt = len(legend), len(legend) + 1
+        index = {symbol: place for place, symbol in enumerate(legend)}
+        lower_case = {key.lower(): place for key, place in index.items() if len(key.lower()) == 1}
+        self.index = lower_case | index
+        self.dtype = np.min_scalar_type(len(self.palette))
+
+    def level(self) -> Level:
+        keys = self.keys
+        if "layers" in keys:
+            for key in {"map", "heights"} & keys.keys():
+                raise BadKeyError(key, f"a level with layers can't have {key} too. Keep one.")
+            grids = self.layer_grids()
+            blocks = np.stack([self.blocks_of(grid) for grid in grids], axis=1)
+            start = self.find_start(blocks, grids)
+            start_grid = grids[start[1]]
+        elif "map" in keys:
+            start_grid = self.grid("map")
+            blocks, start = self.raise_map(start_grid)
+        else:
+            raise self.source.error('there is no map. Add one, such as map = """S..G"""')
+
+        level = Level(
+            blocks,
+            self.palette,
+            start,
+            Rules(**{key: keys[key] for key in RULE_KEYS if key in keys}),
+            title=printable(" ".join(keys.get("title", "").split())),
+            description=printable(" ".join(keys.get("description", "").split())),
+            names=self.names(start_grid),
+        )
+        x, y, z = start
+        if not Terrain(replace(level, blocks=blocks[[x]][:, :, [z]])).resting_places()[0, y, 0]:
+            mend = "Put it just above a solid block, with a free cell over it for the head."
+            raise start_grid.error(f"the Creeper can't stand at S. {mend}", z, x)
+        return level
+
+    def grid(self, key: str) -> Grid:
+        return Grid(self.source, key, self.keys[key], max(self.source.find_key(key), 0))
+
+    def layer_grids(self) -> list[Grid]:
+        grids: list[Grid] = []
+        after = self.source.find_key("layers")
+        for y, text in enumerate(self.keys["layers"]):
+            grid = Grid(self.source, f"layer {y + 1}", text, after)
+            grids.append(grid)
+            grid.check_size(grids[0])
+            self.check_limit(grid, height=len(self.keys["layers"]))
+            after = grid.end
+        return grids
+
+    def raise_map(self, grid: Grid) -> tuple[Ints, Cell]:
+        """Stand each symbol of a map on a column of its height."""
+        self.check_limit(grid, height=2)
+        top = self.blocks_of(grid)[:, None, :]
+        x, _, z = self.find_start(top, [grid])
+        heights: Ints = np.zeros(top.shape, dtype=np.int8)
+        if "heights" in self.keys:
+            digits = self.grid("heights")
+            digits.check_size(grid)
+            mend = "Give each block a digit from 0 to 9."
+            heights = digits.translate(DIGITS, lambda s: f"{quote(s)} is not a height. {mend}")
+            heights = heights[:, None, :]
+            self.check_limit(grid, height=int(heights.max()) + 2)
+
+        def column_of(block: Block, place: int) -> tuple[int, int, int]:
+            """What lies under a column's surface, at it, and over it."""
+            if block.matter == Matter.FENCE:
+                return self.dirt, self.index["."], place
+            is_plain = block.matter != Matter.LIQUID and not block.ends
+            return place if is_plain else self.dirt, place, self.air
+
+        columns = np.array([column_of(b, place) for place, b in enumerate(self.palette)], self.dtype)
+        under, surface, over = (part[top] for part in columns.T)
+        rise = np.arange(heights.max() + 2, dtype=np.int8)[:, None] - heights
+        air = np.array(self.air, self.dtype)
+        blocks = np.select([rise < 0, rise == 0, rise == 1], [under, surface, over], air)
+        return blocks, (x, int(heights[x, 0, z]) + 1, z)
+
+    def blocks_of(self, grid: Grid) -> Ints:
+        def problem(symbol: str) -> str:
+            known = " ".join(list(self.legend)[:30])
+            return f"unknown symbol {quote(symbol)}. Use one of {known}, or add it to [legend]."
+
+        return grid.translate(self.index, problem).astype(self.dtype)
+
+    def find_start(self, blocks: Ints, grids: list[Grid]) -> Cell:
+        starts = np.argwhere((blocks == self.index[START]).transpose(1, 2, 0))[:2].tolist()
+        if not starts:
+            raise grids[0].error("there is no start. Put an S where the Creeper begins.")
+        y, z, x = starts[0]
+        for other_y, other_z, other_x in starts[1:]:
+            problem = f"a second start; the first is at {grids[y].where(z, x)}. Keep one S."
+            raise grids[other_y].error(problem, other_z, other_x)
+        return x, y, z
+
+    def check_limit(self, grid: Grid, height: int) -> None:
+        width, depth = grid.size
+        if width * height * depth > MAX_BLOCKS:
+            size = f"{width} × {height} × {depth} is {width * height * depth:,} blocks"
+            raise grid.error(f"{size}, over the limit of {MAX_BLOCKS:,}. Make the level smaller.")
+
+    def names(self, plan: Grid) -> dict[tuple[int, int], str]:
+        if "names" not in self.keys:
+            return {}
+        text = self.keys["names"]
+        letters = all(len(symbols(line)) == plan.size[0] for line in text.strip().split("\n"))
+        after = self.source.find_key("names")
+        grid = Grid(self.source, "names", text, after, symbols if letters else words)
+        grid.check_size(plan)
+        names = {(x, z): name for z, row in enumerate(grid.rows) for x, name in enumerate(row)}
+        for (x, z), name in names.items():
+            if len(name) > MAX_NAME_LENGTH:
+                raise grid.error(f"a name is limited to {MAX_NAME_LENGTH} characters.", z, x)
+        return {column: printable(name) for column, name in names.items() if name != "."}

@@ -1,0 +1,70 @@
+"""The keys of a level file. Each one's description doubles as the mend for a bad value."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, ValidationError, convert
+
+_Chance = Annotated[float, Meta(ge=0, le=1)]
+_Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
+_WORDS = Annotated[str, Meta(max_length=2000)], "text in quotes, of up to 2,000 characters"
+_BLOCK = str, 'the name of a block in quotes, such as "stone"'
+_GRID = str, 'rows of text between triple quotes (""")'
+
+Schema = Mapping[str, tuple[Any, str]]  # key → its type, and that type in words
+
+RULE_KEYS: Schema = {
+    "gamma": (_Chance, "a number from 0 to 1, such as 0.9"),
+    "slip": (_Chance, "a number from 0 to 1, such as 0.2"),
+    "step_reward": (_Reward, "a number from -1e9 to 1e9, such as -0.04"),
+    "safe_drop": (Annotated[int, Meta(ge=0, le=10**9)], "a whole number of blocks, such as 3"),
+}
+LEVEL_KEYS: Schema = {
+    "title": _WORDS,
+    "description": _WORDS,
+    **RULE_KEYS,
+    "map": _GRID,
+    "heights": _GRID,
+    "layers": (Annotated[list[str], Meta(min_length=1)], 'a list of grids: ["""...""", """S__"""]'),
+    "names": _GRID,
+    "legend": (dict, "a table: a [legend] line, then a line for each symbol"),
+}
+LEGEND_KEYS: Schema = {
+    "block": _BLOCK,
+    "look": _BLOCK,
+    "reward": (_Reward | Literal["step"], 'a number from -1e9 to 1e9, or "step"'),
+}
+
+
+class BadKeyError(Exception):
+    """A fault in one key. Whoever catches it knows where that key was written."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+def validate(table: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
+    checked = {}
+    for key, value in table.items():
+        if key not in schema:
+            raise BadKeyError(key, f"unknown key {quote(key)}. {suggest(key, schema, 'keys')}")
+        kind, in_words = schema[key]
+        try:
+            checked[key] = convert(value, kind)
+        except ValidationError:
+            raise BadKeyError(key, f"{key} can't be {quote(value)}. Give {in_words}.") from None
+    return checked
+
+
+def suggest(word: str, known: Iterable[str], plural: str) -> str:
+    """The mend for a word that is not one of those known."""
+    near = get_close_matches(word[:100].lower(), list(known), n=1)
+    return f"Did you mean '{near[0]}'?" if near else f"The {plural} are: {', '.join(known)}."
+
+
+def quote(value: object) -> str:
+    """A user's value, cut short if it is long."""
+    return reprlib.repr(value)

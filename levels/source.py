@@ -1,0 +1,92 @@
+"""The text of a level file, and errors that point at a line of it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomli
+import webencodings
+
+from valuecraft.world.errors import InputError
+
+MAX_BYTES = 100_000_000  # the largest level, with spaces between its symbols, in UTF-16
+
+# What a line that is not TOML may look like, and how to mend it. The first match is used.
+_TYPING_SLIPS = {
+    r"[“”„‘’«»]": 'these quotes are curly. Retype them straight ("), and turn off smart quotes.',
+    r"=\s*[-+]?\d+,\d": "this number has a comma. Write it with a point, such as 0.9.",
+    r"=\s*[−–—]": "this dash is not a minus sign. Retype it as a hyphen (-).",
+    r"=\s*[-+]?\.\d": "this number needs a digit before its point, such as 0.9.",
+    r"=\s*[\d.]+\s*[/%]": "write this number as a decimal, such as 0.25.",
+    r"\xa0": "there is a non-breaking space here. Retype it as an ordinary space.",
+    r"^\s*\w+\s*:": "a key is followed by =, not by a colon, as in gamma = 0.9.",
+    r"^\s*[^\w\s\"'\[]\s*=": 'this symbol needs quotes round it, as in "~" = { block = "sand" }.',
+    r"(?i)=\s*[a-z][^=\"']*$": 'text needs quotes round it, as in title = "My level".',
+    r"\\": "a backslash starts an escape. Double it, or use single quotes.",
+    r"^[\w\s.#]+$": 'this line has no key. A grid goes between map = """ and a closing """.',
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+
+    @classmethod
+    def read(cls, path: Path) -> "Source":
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"{path}: can't be read: {error.strerror}.") from None
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{path}: is over the limit of {MAX_BYTES:,} bytes. Make it smaller.")
+        binary = InputError(f"{path}: is not plain text. Save the level as plain text, in UTF-8.")
+        try:
+            text, _ = webencodings.decode(data, "utf-8", errors="strict")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            old = InputError(f"{path}, line {line}: is not UTF-8. Save it again, choosing UTF-8.")
+            raise (binary if b"\0" in data else old) from None
+        if "\0" in text:
+            raise binary
+        return cls(str(path), unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text)))
+
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        place = self.name if line is None else f"{self.name}, line {line}"
+        return InputError(f"{place}: {problem}")
+
+    def find_key(self, key: str) -> int:
+        """The place in the text where a key is set, or −1."""
+        name = re.escape(key)
+        found = re.search(rf"""^[ \t]*+(["']?{name}["']?[ \t]*=|\[.*{name}.?\])""", self.text, re.M)
+        return found.start() if found else -1
+
+    def line_at(self, place: int) -> int | None:
+        return self.text.count("\n", 0, place) + 1 if place >= 0 else None
+
+    def key_error(self, key: str, problem: str) -> InputError:
+        return self.error(problem, self.line_at(self.find_key(key)))
+
+    def as_toml(self) -> dict[str, Any]:
+        try:
+            return tomli.loads(self.text)
+        except tomli.TOMLDecodeError as error:
+            raise self._syntax_error(error) from None
+        except RecursionError:
+            raise self.error("is nested too deeply. A level needs only two depths.") from None
+        except ValueError:  # Python's own limit on the digits of an integer
+            raise self.error("has a number with thousands of digits. Shorten it.") from None
+
+    def _syntax_error(self, error: tomli.TOMLDecodeError) -> InputError:
+        if error.msg == "Unterminated string" and '"""' in self.text:
+            problem = 'the """ here is never closed. End the grid with three straight quotes.'
+            return self.error(problem, self.line_at(self.text.rfind('"""')))
+        if error.msg.startswith(("Cannot overwrite", "Cannot declare")):
+            return self.error("this key is set twice. Keep one.", error.lineno)
+        line = self.text.split("\n", error.lineno)[error.lineno - 1][:500]
+        mends = (mend for slip, mend in _TYPING_SLIPS.items() if re.search(slip, line))
+        otherwise = f"{error.msg} (column {error.colno}). Write each line as key = value."
+        return self.error(next(mends, otherwise), error.lineno)

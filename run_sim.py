@@ -1,0 +1,3 @@
+from valuecraft.cli import main
+
+main(script=__file__)

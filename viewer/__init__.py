@@ -1,0 +1,1 @@
+"""What is shown. Only `engine`, `stage` and `window` need the 3D engine."""

@@ -1,0 +1,81 @@
+"""A Markov decision process: state → valid actions → outcomes (probability, next state, reward).
+
+The arrays are indexed [state, action, outcome]. An action with fewer outcomes than the rest is
+padded with outcomes of probability 0. Outcomes are never merged: two may reach one state.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Floats, Ints, freeze
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MDP:
+    probability: Floats
+    next_state: Ints
+    reward: Floats
+    valid: Bools  # [state, action]
+    goal: Bools  # [state]: the endings that count as success
+    gamma: float
+    start: int
+
+    def __post_init__(self) -> None:
+        freeze(self)
+
+    def __repr__(self) -> str:
+        return f"MDP({self.n_states} states, {self.n_actions} actions, gamma={self.gamma})"
+
+    @property
+    def n_states(self) -> int:
+        return len(self.valid)
+
+    @property
+    def n_actions(self) -> int:
+        return int(self.valid.shape[1])
+
+    @cached_property
+    def terminal(self) -> Bools:
+        """A terminal state has no actions, and is worth 0."""
+        terminal: Bools = ~np.any(self.valid, axis=1)
+        terminal.flags.writeable = False
+        return terminal
+
+    def actions(self, state: int) -> list[int]:
+        return [action for action in range(self.n_actions) if self.valid[state, action]]
+
+    def outcomes(self, state: int, action: int) -> list[tuple[float, int, float]]:
+        """Everything that may happen, as (probability, next state, reward)."""
+        if not self.valid[state, action]:
+            return []
+        columns = (self.probability, self.next_state, self.reward)
+        rows = zip(*(column[state, action].tolist() for column in columns), strict=True)
+        return [(p, next_state, reward) for p, next_state, reward in rows if p > 0]
+
+    def sample(self, state: int, action: int, rng: np.random.Generator) -> int:
+        """Draw what happens: a place along the arrays' outcome axis."""
+        chances = self.probability[state, action]
+        return int(rng.choice(len(chances), p=chances))
+
+    @cached_property
+    def possible(self) -> Bools:
+        """[state, action, outcome]: whether this can happen at all."""
+        return (self.probability > 0) & self.valid[:, :, None]
+
+    @cached_property
+    def expected_reward(self) -> Floats:
+        """[state, action]: Σ p·r."""
+        return self.expect(self.reward)
+
+    @cached_property
+    def largest_reward(self) -> float:
+        return float(max(self.reward.max(), -self.reward.min()))
+
+    def expect(self, quantity: Floats | Bools) -> Floats:
+        """[state, action]: the mean over the outcomes of a quantity [state, action, outcome]."""
+        mean: Floats = np.einsum("sao,sao->sa", self.probability, quantity)
+        if np.isnan(mean).any():  # 0·∞: what can't happen counts for nothing
+            mean = np.einsum("sao,sao->sa", self.probability, np.where(self.possible, quantity, 0))
+        return mean

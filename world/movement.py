@@ -1,0 +1,88 @@
+"""The movement rules, applied to every cell at once.
+
+The Creeper is one block wide and two high. Air and liquids are free. Towards the next column:
+
+1. If its cells at feet and head height are free, it steps in and falls until it lands or meets a
+   liquid. Falling further than `safe_drop` onto a solid block, or out of the world, is fatal. A
+   step that would land on a fence is blocked.
+2. Else, if the cell at feet height is solid, the two above it are free, and so is the cell above
+   its own head, it jumps up one block.
+3. Else it is blocked, and stays where it is. The level's sides are walls.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.blocks import Matter
+from valuecraft.world.level import Level
+
+DIRECTIONS = ("north", "east", "south", "west")
+OFFSETS = np.array([(0, 0, -1), (1, 0, 0), (0, 0, 1), (-1, 0, 0)], dtype=np.int32)
+SKY = 3  # layers of air over the level: feet, head and room to jump
+VOID = -1  # the height at which a fall out of the world ends
+
+
+class Steps(NamedTuple):
+    cells: Ints  # where each step ends
+    blocked: Bools
+    fatal: Bools
+
+
+class Terrain:
+    """A level as the Creeper's body meets it. Each array is indexed [x, y, z]."""
+
+    def __init__(self, level: Level) -> None:
+        matter = level.table(lambda block: block.matter, np.uint8)[level.blocks]
+        matter = np.pad(matter, ((0, 0), (0, SKY), (0, 0)))
+        fence = matter == Matter.FENCE
+        self.safe_drop = level.rules.safe_drop
+        self.solid = matter == Matter.SOLID
+        self.free = ~(self.solid | fence | _under(fence))
+        self.liquid = self.free & (matter == Matter.LIQUID)
+        self.fits = self.free & _over(self.free)
+
+        height = matter.shape[1]
+        y = np.arange(height, dtype=np.min_scalar_type(-height - 1))[:, None]
+        air = self.free & ~self.liquid
+        self.first_thing_down = np.maximum.accumulate(np.where(air, VOID, y), axis=1)
+        dry_heights = np.where(self.liquid, height, y)
+        self.first_dry_cell_up = np.minimum.accumulate(dry_heights[:, ::-1], axis=1)[:, ::-1]
+
+    def resting_places(self) -> Bools:
+        """Where the Creeper's feet can come to rest. A liquid counts as the cell above it."""
+        standing = _under(self.solid) & self.fits & ~self.liquid & ~_over(self.liquid)
+        can_be_entered = self.fits | _under(self.fits)
+        return standing | (_under(self.liquid & can_be_entered) & ~self.liquid)
+
+    def step(self, cells: Ints, offset: Ints) -> Steps:
+        """Try one step from each of the cells, an (n, 3) array."""
+        width, _, depth = self.solid.shape
+        from_x, y, from_z = cells.T
+        x = np.clip(from_x + offset[..., 0], 0, width - 1)
+        z = np.clip(from_z + offset[..., 2], 0, depth - 1)
+        inside = (x != from_x) | (z != from_z)
+
+        steps_in = self.fits[x, y, z]
+        jumps = self.solid[x, y, z] & self.fits[x, y + 1, z] & self.free[from_x, y + 2, from_z]
+        head = y + jumps + 1
+        meets = self.first_thing_down[x, head, z]
+        void = meets == VOID  # index −1 is the sky, so nothing below is true of the void
+        splashes, lands = self.liquid[x, meets, z], self.solid[x, meets, z]
+
+        moves = inside & (steps_in | jumps) & (void | splashes | lands)
+        feet = np.select([void, splashes], [VOID, self.first_dry_cell_up[x, meets, z]], meets + 1)
+        fatal = moves & (void | (lands & (y - feet > self.safe_drop)))
+        ends = np.where(moves[:, None], np.stack([x, feet, z], axis=1), cells)
+        return Steps(ends, ~moves, fatal)
+
+
+def _under(trait: Bools) -> Bools:
+    """Whether the cell under each cell has the trait."""
+    return np.pad(trait[:, :-1], ((0, 0), (1, 0), (0, 0)))
+
+
+def _over(trait: Bools) -> Bools:
+    """Whether the cell over each cell has the trait. The sky goes on as it is."""
+    return np.concatenate([trait[:, 1:], trait[:, -1:]], axis=1)
