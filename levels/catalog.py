@@ -12,6 +12,7 @@ from valuecraft.levels.reader import name_of, read_level
 from valuecraft.levels.schema import RULE_KEYS, BadKeyError, suggest, validate
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
+from valuecraft.world.text import printable
 
 DEFAULT_LEVEL = "meadow"
 SUFFIXES = (".toml", ".txt")
@@ -59,11 +60,16 @@ class Catalog:
         files = (file for folder in unique.values() for file in _level_files(folder))
         return {str(file): file for file in files if _looks_like_a_level(file)}
 
-    def describe(self, file: Path) -> str:
+    def title(self, file: Path) -> str:
+        try:
+            return read_level(file).title
+        except InputError:
+            return "(this file has an error; open it to see where)"
+
+    def describe(self, file: Path | None) -> str:
         """A file's path, short enough for a heading."""
-        if file.parent.resolve() == self.folder.resolve():
-            return f"levels/{file.name}"
-        return str(file)
+        bundled = file is not None and file.parent == self.folder
+        return printable(f"levels/{file.name}" if file and bundled else str(file or ""))
 
 
 def _level_files(folder: Path) -> list[Path]:

@@ -122,7 +122,9 @@ class _Reader:
             is_plain = block.matter != Matter.LIQUID and not block.ends
             return place if is_plain else self.dirt, place, self.air
 
-        columns = np.array([column_of(b, place) for place, b in enumerate(self.palette)], self.dtype)
+        columns = np.array(
+            [column_of(b, place) for place, b in enumerate(self.palette)], self.dtype
+        )
         under, surface, over = (part[top] for part in columns.T)
         rise = np.arange(heights.max() + 2, dtype=np.int8)[:, None] - heights
         air = np.array(self.air, self.dtype)

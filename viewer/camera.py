@@ -1,0 +1,104 @@
+"""Where the camera is, and where things fall on the screen. Pixels count from the top left."""
+
+from dataclasses import astuple, dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from valuecraft.world.arrays import Floats
+
+PITCHES = (12.0, 90.0)
+NEAREST = 4.0  # blocks from the camera to what it looks at
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """How the user has moved the camera. With no zoom or pan, the level just fits."""
+
+    yaw: float = 0.0  # degrees; at 0 the camera looks north
+    pitch: float = 55.0  # degrees down from the horizon
+    zoom: float = 1.0
+    pan_x: float = 0.0
+    pan_z: float = 0.0
+
+    def turned(self, yaw: float, pitch: float) -> "Orbit":
+        return replace(self, yaw=self.yaw + yaw, pitch=float(np.clip(self.pitch + pitch, *PITCHES)))
+
+    def eased_to(self, target: "Orbit", fraction: float) -> "Orbit":
+        here, there = np.array(astuple(self)), np.array(astuple(target))
+        here[0] = there[0] + (here[0] - there[0] + 180) % 360 - 180  # the short way round
+        if np.abs((there - here) * (1, 1, 50 / target.zoom, 10, 10)).max() < 0.1:
+            return target
+        return Orbit(*(here + (there - here) * fraction).tolist())
+
+    def axes(self) -> Floats:
+        """Unit vectors: right, up and forward."""
+        yaw, pitch = np.radians([self.yaw, self.pitch])
+        right = np.array([np.cos(yaw), 0, -np.sin(yaw)])
+        forward = -np.array(
+            [np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)]
+        )
+        return np.array([right, np.cross(right, forward), forward])
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    eye: Floats
+    axes: Floats
+    focal: float  # the pixels that one block spans, one block away
+    centre: tuple[float, float]  # the pixel straight ahead
+    size: tuple[int, int]
+    distance: float  # to what it looks at
+    far: float
+
+    def project(self, points: ArrayLike) -> tuple[Floats, Floats]:
+        """Each point's pixel, and the pixels that one block spans there: 0 behind the camera."""
+        seen = (np.asarray(points) - self.eye) @ self.axes.T
+        depth = seen[..., 2]
+        scale = np.where(depth > 0.1, self.focal / np.maximum(depth, 0.1), 0)
+        return self.centre + seen[..., :2] * (1, -1) * scale[..., None], scale
+
+    def rays(self, pixels: ArrayLike) -> Floats:
+        """The way from the eye through each pixel, one block deep."""
+        across = (np.asarray(pixels) - self.centre) * (1, -1) / self.focal
+        rays: Floats = across @ self.axes[:2] + self.axes[2]
+        return rays
+
+
+def frame(points: Floats, orbit: Orbit, size: tuple[int, int], area: Box) -> Camera:
+    """The nearest camera that shows all the points inside an area, then zoomed and panned."""
+    axes = orbit.axes()
+    focal = 1.45 * max(area.width, 1.6 * area.height)  # a long lens keeps far blocks large
+    slopes = np.array([area.width, area.height]) / (2 * focal)
+    seen = points @ axes.T
+    across, depth = seen[:, :2], seen[:, 2:]
+
+    # Slide each side of the view inwards until it touches a point, and see where they meet.
+    low, high = (across + slopes * depth).min(axis=0), (across - slopes * depth).max(axis=0)
+    eye_depth = ((low - high) / (2 * slopes)).min()
+    middle_depth = (depth.min() + depth.max()) / 2
+    focus = np.append((low + high) / 2, middle_depth) @ axes + (orbit.pan_x, 0, orbit.pan_z)
+    fitted = float(middle_depth - eye_depth)
+    distance = max(fitted / orbit.zoom, NEAREST)
+    centre = area.left + area.width / 2, area.top + area.height / 2
+    far = distance + 4 * fitted + 150
+    return Camera(focus - axes[2] * distance, axes, focal, centre, size, distance, far)

@@ -1,0 +1,119 @@
+"""The HUD's standing panels. Each is painted again only when what it says has changed."""
+
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image
+
+from valuecraft.viewer import heat
+from valuecraft.viewer.camera import Box
+from valuecraft.viewer.controls import GROUPS, Control
+from valuecraft.viewer.panel import (
+    ACCENT,
+    BUTTON,
+    FAINT,
+    HOVER,
+    SOLID,
+    TEXT,
+    Action,
+    Ink,
+    Panel,
+    shorten,
+    width_of,
+    wrap,
+)
+from valuecraft.world.text import number
+
+PAD = 12
+CARD_HEIGHT = 58
+BUTTON_HEIGHT = 32
+
+
+@lru_cache(maxsize=2)
+def heading(title: str, file: str, room: float, scale: float) -> Panel:
+    title = shorten(title, 22, scale, room - 2 * PAD)
+    file = shorten(file, 14, scale, room - 2 * PAD, keep_end=True)
+    width = max(width_of(title, 22, scale), width_of(file, 14, scale))
+    panel = Panel(width + 2 * PAD, CARD_HEIGHT, scale)
+    panel.text(PAD, 19, title, 22)
+    panel.text(PAD, 44, file, 14, FAINT)
+    return panel
+
+
+@lru_cache(maxsize=2)
+def readings(items: tuple[tuple[str, str], ...], room: float, scale: float) -> Panel:
+    """Named numbers, side by side. Each has room to grow, so that the panel keeps still."""
+    widths = [
+        max(width_of(name, 14, scale), width_of(text, 22, scale), 50) + 20 for name, text in items
+    ]
+    places, size = _flow(widths, room - PAD, CARD_HEIGHT)
+    panel = Panel(size[0] + PAD, size[1], scale)
+    for (name, text), width, (x, y) in zip(items, widths, places, strict=True):
+        panel.text(x + (PAD + width) / 2, y + 14, name, 14, FAINT, align=0.5)
+        panel.text(x + (PAD + width) / 2, y + 38, text, 22, align=0.5)
+    return panel
+
+
+@lru_cache(maxsize=4)
+def caption(text: str, ink: Ink, room: float, scale: float, most_lines: int = 3) -> Panel:
+    lines = wrap(text, 17, scale, room - 2 * PAD, most_lines)
+    width = max((width_of(line, 17, scale) for line in lines), default=0)
+    panel = Panel(width + 2 * PAD, 23 * len(lines) + 9, scale)
+    for row, line in enumerate(lines):
+        panel.text(PAD, 16 + 23 * row, line, 17, ink)
+    return panel
+
+
+@lru_cache(maxsize=2)
+def legend(low: float, high: float, scale: float) -> Panel:
+    ends, bar = [number(low, 3), number(high, 3)], 130
+    panel = Panel(sum(width_of(t, 16, scale) for t in ("value", *ends)) + bar + 54, 32, scale)
+    x = panel.text(panel.text(PAD, 16, "value", 16, FAINT) + PAD, 16, ends[0], 16) + 7
+    panel.fill(Box(x - 1, 7, bar + 2, 18), FAINT)
+    left, top, right, bottom = panel.pixels(Box(x, 8, bar, 16))
+    ramp = heat.colours(
+        np.linspace(0, 1, right - left) if high > low else np.full(right - left, 0.5)
+    )
+    strip = Image.fromarray((ramp[None] * 255).astype(np.uint8))
+    panel.image.paste(strip.resize((right - left, bottom - top)), (left, top))
+    panel.text(x + bar + 7, 16, ends[1], 16)
+    return panel
+
+
+BUTTONS = tuple(control for group in GROUPS.values() for control in group if control.button)
+
+
+@lru_cache(maxsize=2)
+def toolbar(lit: frozenset[Control], hovered: Action | None, room: float, scale: float) -> Panel:
+    def key_of(control: Control) -> str:
+        return control.keys[0].title()
+
+    firsts = {group[0] for group in GROUPS.values()} - {BUTTONS[0]}
+    gaps = [4 + 8 * (control in firsts) for control in BUTTONS]
+    widths = [width_of(key_of(c), 12, scale) + width_of(c.button, 15, scale) + 17 for c in BUTTONS]
+    places, size = _flow(list(np.add(widths, gaps)), room - 4, BUTTON_HEIGHT + 4)
+    panel = Panel(size[0] + 4, size[1] + 4, scale)
+    for control, gap, width, (x, y) in zip(BUTTONS, gaps, widths, places, strict=True):
+        box, on = Box(x + gap, y + 4, width, BUTTON_HEIGHT), control in lit
+        panel.button(
+            box, control.act, ACCENT if on else HOVER if control.act is hovered else BUTTON
+        )
+        after_key = panel.text(box.left + 6, y + 19, key_of(control), 12, SOLID if on else ACCENT)
+        panel.text(after_key + 4, y + 18, control.button, 15, SOLID if on else TEXT)
+    return panel
+
+
+def _flow(
+    widths: list[float], room: float, row_height: float
+) -> tuple[list[tuple[float, float]], tuple[float, float]]:
+    """Places for things set side by side in rows of about equal length, and the size of it all."""
+    rows = np.ceil(sum(widths) / max(room, 1))
+    room = min(room, sum(widths) / rows + max(widths))
+    places, x, y, widest = [], 0.0, 0.0, 0.0
+    for width in widths:
+        if x and x + width > room + 1e-6:
+            x, y = 0.0, y + row_height
+        places.append((x, y))
+        x += width
+        widest = max(widest, x)
+    return places, (widest, y + row_height)

@@ -1,0 +1,91 @@
+"""Starting the 3D engine quietly: Ursina for a window, or a bare buffer for pictures."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+import panda3d.core as p3d
+
+from valuecraft.world.errors import ValuecraftError
+
+_SETTINGS = """
+audio-library-name null
+notify-level fatal
+default-directnotify-level error
+print-pipe-types false
+model-cache-dir
+depth-bits 24
+"""
+_RENDERERS = ("pandagl", "p3headlessgl", "p3tinydisplay")  # the last needs no driver at all
+
+
+class NoDisplayError(ValuecraftError):
+    pass
+
+
+def _configure() -> None:
+    p3d.load_prc_file_data("", _SETTINGS)
+    os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+
+
+def open_window(size: tuple[int, int]) -> Any:
+    """An Ursina application with nothing of its own on the screen."""
+    _configure()
+    # Ursina searches the folder of sys.argv[0], and runs any settings file that it finds there.
+    program, sys.argv[0] = sys.argv[0], __file__
+    try:
+        with redirect_stdout(io.StringIO()):
+            import ursina
+
+            ursina.Entity.default_shader = None
+            app = ursina.Ursina(
+                title="Valuecraft",
+                size=size,
+                borderless=False,
+                fullscreen=False,
+                development_mode=False,
+            )
+    except Exception as error:
+        if "Could not open window" not in str(error) and "No graphics pipe" not in str(error):
+            raise
+        raise NoDisplayError("There is no display to open a window on.") from None
+    finally:
+        sys.argv[0] = program
+    app.ignore("aspectRatioChanged")
+    for region in app.win.get_active_display_regions():
+        region.set_active(False)
+    return app
+
+
+def monitors() -> list[tuple[int, int, int, int]]:
+    """The left, top, width and height of each screen, once a window is open."""
+    import ursina
+
+    return [(screen.x, screen.y, screen.width, screen.height) for screen in ursina.window.monitors]
+
+
+@contextmanager
+def open_buffer(size: tuple[int, int]) -> Iterator[Any]:
+    """Somewhere to draw that needs no display."""
+    _configure()
+    engine = p3d.GraphicsEngine.get_global_ptr()
+    wanted = p3d.FrameBufferProperties()
+    wanted.set_rgb_color(True)
+    wanted.set_rgba_bits(8, 8, 8, 0)
+    wanted.set_depth_bits(24)
+    for renderer in _RENDERERS:
+        pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(renderer)
+        if pipe is None or not pipe.is_valid():
+            continue
+        shape, flags = p3d.WindowProperties.size(*size), p3d.GraphicsPipe.BF_refuse_window
+        if buffer := engine.make_output(pipe, "picture", 0, wanted, shape, flags):
+            buffer.set_clear_depth_active(True)
+            try:
+                yield buffer
+            finally:
+                engine.remove_window(buffer)
+            return
+    raise ValuecraftError(f"No renderer here can draw {size[0]}×{size[1]}. Try a smaller size.")

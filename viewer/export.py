@@ -1,0 +1,84 @@
+"""The 3D view as a picture or a film, with no window."""
+
+import os
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+
+from valuecraft.viewer.engine import open_buffer
+from valuecraft.viewer.playback import WAIT_SECONDS
+from valuecraft.viewer.scene import compose
+from valuecraft.viewer.stage import Stage
+from valuecraft.viewer.state import Viewer
+from valuecraft.world.errors import InputError
+
+FRAMES_PER_SECOND = {".gif": 12.5, ".mp4": 30.0}
+LONGEST_FILM = 30.0  # seconds; an episode may never end
+LARGEST_BUFFER = 4096
+
+
+def export(viewer: Viewer, file: Path) -> None:
+    """The file appears whole or not at all, so a failure never spoils an older one."""
+    writers: dict[str, Callable[[Viewer, Path], None]] = {".png": _png, ".gif": _gif, ".mp4": _mp4}
+    if file.suffix.lower() not in writers:
+        raise InputError(f"{file}: can't tell what to make. End the name with .png, .gif or .mp4.")
+    viewer.interactive = False
+    try:
+        with TemporaryDirectory(dir=file.parent, prefix=".valuecraft-") as folder:
+            draft = Path(folder, "draft" + file.suffix.lower())
+            writers[draft.suffix](viewer, draft)
+            os.replace(draft, file)  # noqa: PTH105
+    except OSError as error:
+        mend = "Choose a file in a folder that exists and can be written to."
+        raise InputError(f"{file}: can't be written: {error.strerror or error}. {mend}") from None
+
+
+def pictures(viewer: Viewer, interval: float, smooth: bool = True) -> Iterator[Image.Image]:
+    """One episode. To be `smooth`, each picture is drawn at twice the size, and shrunk."""
+    width, height = viewer.size
+    factor = 2 if smooth and 2 * max(viewer.size) <= LARGEST_BUFFER else 1
+    with open_buffer((width * factor, height * factor)) as buffer:
+        stage = Stage(buffer)
+        viewer.advance(WAIT_SECONDS / 3)
+        while not viewer.playback.finished_episodes and viewer.time < LONGEST_FILM:
+            stage.show(compose(viewer))
+            buffer.get_engine().render_frame()
+            yield stage.picture().reduce(factor)
+            viewer.advance(interval)
+
+
+def _png(viewer: Viewer, file: Path) -> None:
+    next(pictures(viewer, 0)).save(file)
+
+
+def _gif(viewer: Viewer, file: Path) -> None:
+    interval = 1 / FRAMES_PER_SECOND[".gif"]
+    frames = list(pictures(viewer, interval))
+    # One palette for all, so that what keeps still costs nothing after the first frame.
+    samples = frames[:: max(1, len(frames) // 12)]
+    sheet = Image.new("RGB", (frames[0].width // 2, frames[0].height // 2 * len(samples)))
+    for place, sample in enumerate(samples):
+        small = sample.resize((sample.width // 2, sample.height // 2), Image.Resampling.NEAREST)
+        sheet.paste(small, (0, place * small.height))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(file, save_all=True, append_images=rest, duration=1000 * interval, loop=0)
+
+
+def _mp4(viewer: Viewer, file: Path) -> None:
+    if find_spec("imageio_ffmpeg") is None:
+        mend = "Run `pip install imageio-ffmpeg` or `uv run --extra video …`, or make a .gif."
+        raise InputError(f"An .mp4 needs the video extra. {mend}")
+    from imageio_ffmpeg import write_frames
+
+    rate = FRAMES_PER_SECOND[".mp4"]
+    film = write_frames(
+        str(file), viewer.size, fps=rate, macro_block_size=2, ffmpeg_log_level="error"
+    )
+    film.send(None)
+    for picture in pictures(viewer, 1 / rate):
+        film.send(picture.tobytes())
+    film.close()

@@ -1,0 +1,110 @@
+"""A panel of the HUD: a picture painted with Pillow, and the places on it that can be clicked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+from PIL import Image, ImageDraw
+
+from valuecraft.viewer import fonts, mesh
+from valuecraft.viewer.camera import Box
+from valuecraft.viewer.mesh import Layer
+from valuecraft.viewer.state import Viewer
+
+Action: TypeAlias = Callable[[Viewer], object]
+Ink: TypeAlias = tuple[int, int, int, int]
+
+BACKGROUND, SOLID = (16, 19, 28, 228), (16, 19, 28, 255)
+TEXT, FAINT, ACCENT = (255, 255, 255, 255), (196, 204, 220, 255), (255, 214, 64, 255)
+BUTTON, HOVER = (58, 64, 80, 255), (92, 102, 126, 255)
+
+
+class Panel:
+    """Measured in units, each `scale` pixels long, so one layout serves every screen."""
+
+    def __init__(self, width: float, height: float, scale: float, fill: Ink = BACKGROUND) -> None:
+        self.scale = scale
+        self.size = max(1, round(width * scale)), max(1, round(height * scale))
+        self.image = Image.new("RGBA", self.size, fill)
+        self.draw = ImageDraw.Draw(self.image)
+        self.buttons: list[tuple[Box, Action]] = []
+
+    def pixels(self, box: Box) -> tuple[int, int, int, int]:
+        left, top, right, bottom = (
+            round(edge * self.scale) for edge in (*box[:2], box.right, box.bottom)
+        )
+        return left, top, right, bottom
+
+    def fill(self, box: Box, ink: Ink) -> None:
+        self.image.paste(ink, self.pixels(box))
+
+    def text(
+        self, x: float, y: float, text: str, size: float, ink: Ink = TEXT, align: float = 0
+    ) -> float:
+        """Write a line whose middle is at y, and return its right end. `align` 1 ends it at x."""
+        mask = fonts.text_mask(text, round(size * self.scale))
+        left = round(x * self.scale - align * mask.width)
+        self.image.paste(ink, (left, round(y * self.scale - mask.height / 2)), mask)
+        return (left + mask.width) / self.scale
+
+    def button(self, box: Box, action: Action, ink: Ink | None = None) -> None:
+        if ink:
+            self.fill(box, ink)
+            self.fill(
+                Box(box.left, box.bottom - 2, box.width, 2), (*(c * 3 // 5 for c in ink[:3]), 255)
+            )
+        self.buttons.append((Box(*(edge * self.scale for edge in box)), action))
+
+    @cached_property
+    def texture(self) -> Image.Image:
+        """Padded to powers of two, which the simplest renderers insist on."""
+        width, height = (1 << (side - 1).bit_length() for side in self.size)
+        return self.image.crop((0, 0, width, height))
+
+
+@dataclass(frozen=True)
+class Placed:
+    panel: Panel
+    left: int
+    top: int
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, *self.panel.size)
+
+    def layer(self) -> Layer:
+        panel = self.panel
+        uv = mesh.SQUARE * panel.size / panel.texture.size
+        return Layer(mesh.rectangles(self.box[:2], panel.size, uv), panel.texture, "screen")
+
+    def action_at(self, x: float, y: float) -> Action | None:
+        hits = (act for box, act in self.panel.buttons if box.contains(x - self.left, y - self.top))
+        return next(hits, None)
+
+
+def width_of(text: str, size: float, scale: float) -> float:
+    return fonts.text_width(text, round(size * scale)) / scale
+
+
+def shorten(text: str, size: float, scale: float, room: float, keep_end: bool = False) -> str:
+    """Cut a text down to the room that there is."""
+    kept = min(len(text), int(room / size * 5))
+    while kept > 0:
+        cut = "…" + text[-kept:] if keep_end else text[:kept] + "…"
+        short = text if kept == len(text) else cut
+        if (width := width_of(short, size, scale)) <= room:
+            return short
+        kept = min(kept - 1, int(kept * room / width) + 1)
+    return ""
+
+
+def wrap(text: str, size: float, scale: float, room: float, most: int) -> list[str]:
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if len(lines) < most and lines[-1] and width_of(longer, size, scale) > room:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return [shorten(line, size, scale, room) for line in lines if line]

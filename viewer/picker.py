@@ -1,0 +1,71 @@
+"""The levels on offer in the window. One is read and solved while the old one stays on screen."""
+
+from concurrent.futures import Future
+from pathlib import Path
+from threading import Thread
+from typing import NamedTuple
+
+from platformdirs import user_documents_path
+
+from valuecraft.levels.catalog import Catalog
+from valuecraft.levels.reader import name_of, read_level
+from valuecraft.viewer.solved import Solved
+from valuecraft.world.text import printable
+
+
+class Entry(NamedTuple):
+    name: str
+    about: str
+    file: Path
+
+
+class Picker:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.entries: tuple[Entry, ...] = ()
+        self.chosen = 0
+        self.folders = [Path(), user_documents_path() / "Valuecraft"]
+        self._opening: Future[Solved] | None = None
+
+    def refresh(self, current: Path | None) -> None:
+        if current and current.parent not in self.folders:
+            self.folders.append(current.parent)
+        own = self.catalog.own_files(self.folders).items()
+        self.entries = (
+            *(
+                Entry(name, self.catalog.title(file), file)
+                for name, file in self.catalog.bundled().items()
+            ),
+            *(
+                Entry(printable(name_of(file)), f"Your file: {printable(path)}", file)
+                for path, file in own
+            ),
+        )
+        files = [entry.file.resolve() for entry in self.entries]
+        self.chosen = (
+            files.index(current.resolve()) if current and current.resolve() in files else 0
+        )
+
+    def move(self, by: int) -> None:
+        self.chosen = max(0, min(self.chosen + by, len(self.entries) - 1))
+
+    def open(self, place: int) -> Entry:
+        entry = self.entries[place]
+        opening = self._opening = Future()
+
+        def work() -> None:
+            try:
+                opening.set_result(Solved.of(read_level(entry.file)))
+            except Exception as error:
+                opening.set_exception(error)
+
+        Thread(target=work, daemon=True).start()  # a daemon, so that it never holds up quitting
+        return entry
+
+    def is_ready(self) -> bool:
+        return self._opening is not None and self._opening.done()
+
+    def take(self) -> Solved:
+        opening, self._opening = self._opening, None
+        assert opening is not None
+        return opening.result()

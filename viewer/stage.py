@@ -1,0 +1,134 @@
+"""Copies frames into Panda3D, the engine under Ursina. It uses no shader, so it runs anywhere."""
+
+from typing import Any
+
+import numpy as np
+import panda3d.core as p3d
+from PIL import Image
+
+from valuecraft.viewer.camera import Camera
+from valuecraft.viewer.mesh import Layer, Quads
+from valuecraft.viewer.scene import Frame
+
+_VERTEX = np.dtype([("place", "f4", 3), ("colour", "u1", 4), ("uv", "f4", 2)])
+_TRIANGLES = np.array([0, 1, 2, 0, 2, 3], dtype=np.uint32)
+_SAMPLER = p3d.SamplerState
+
+
+class Stage:
+    def __init__(self, output: Any) -> None:
+        self.output = output
+        self.world, self.world_camera = self._view(p3d.PerspectiveLens(), sort=30)
+        self.screen, self.screen_camera = self._view(p3d.OrthographicLens(), sort=31)
+        self.screen.set_depth_test(False)
+        self.screen.set_two_sided(True)
+        self.slots: dict[str, _Slot] = {}
+
+    def _view(self, lens: Any, sort: int) -> tuple[Any, Any]:
+        # Minecraft's axes as they are: y up, right-handed. So nothing has to be flipped.
+        lens.set_coordinate_system(p3d.CS_yup_right)
+        root = p3d.NodePath("root")
+        camera = root.attach_new_node(p3d.Camera("camera", lens))
+        region = self.output.make_display_region()
+        region.set_sort(sort)
+        region.set_camera(camera)
+        return root, camera
+
+    def show(self, frame: Frame) -> None:
+        self._aim(frame.camera)
+        for name in self.slots.keys() - frame.layers.keys():
+            self.slots[name].path.hide()
+        for order, (name, layer) in enumerate(frame.layers.items()):
+            if name not in self.slots:
+                self.slots[name] = _Slot(
+                    self.screen if layer.kind == "screen" else self.world, layer
+                )
+            self.slots[name].show(layer, order)
+
+    def picture(self) -> Image.Image:
+        """What was last drawn."""
+        shot = self.output.get_screenshot()
+        size = shot.get_x_size(), shot.get_y_size()
+        return Image.frombytes(
+            "RGB", size, bytes(shot.get_ram_image_as("RGB")), "raw", "RGB", 0, -1
+        )
+
+    def _aim(self, camera: Camera) -> None:
+        width, height = camera.size
+        matrix = np.eye(4)
+        matrix[:, :3] = [*(camera.axes * [[1], [1], [-1]]), camera.eye]
+        self.world_camera.set_mat(p3d.Mat4(*matrix.ravel()))
+        lens = self.world_camera.node().get_lens()
+        lens.set_film_size(width, height)
+        lens.set_focal_length(camera.focal)
+        lens.set_film_offset(width / 2 - camera.centre[0], camera.centre[1] - height / 2)
+        lens.set_near_far(camera.distance / 8, camera.far)
+
+        lens = self.screen_camera.node().get_lens()
+        lens.set_film_size(width, height)
+        lens.set_film_offset(width / 2, -height / 2)
+        lens.set_near_far(-1, 1)
+        self.screen_camera.set_scale(1, -1, 1)  # pixels count downwards
+
+
+class _Slot:
+    """One layer's place in the engine. It copies only what is new."""
+
+    def __init__(self, parent: Any, layer: Layer) -> None:
+        self.node = p3d.GeomNode("layer")
+        self.node.set_bounds(p3d.OmniBoundingVolume())
+        self.node.set_final(True)
+        self.path = parent.attach_new_node(self.node)
+        self.quads: Quads | None = None
+        self.image: Image.Image | None = None
+        self.texture = p3d.Texture()
+        if layer.kind in ("decal", "screen"):
+            self.path.set_transparency(p3d.TransparencyAttrib.M_alpha)
+            self.path.set_depth_write(False)
+        if layer.kind == "cutout":
+            self.path.set_attrib(p3d.AlphaTestAttrib.make(p3d.RenderAttrib.M_greater, 0.5))
+        self.path.set_attrib(p3d.ColorAttrib.make_vertex())
+
+    def show(self, layer: Layer, order: int) -> None:
+        self.path.show()
+        self.path.set_bin("fixed", order)
+        if layer.quads is not self.quads:
+            self.quads = layer.quads
+            self.node.remove_all_geoms()
+            if len(layer.quads):
+                self.node.add_geom(_geom(layer.quads))
+        if layer.texture is not self.image and layer.texture is not None:
+            self.image = layer.texture
+            self._paint(layer.texture, layer)
+
+    def _paint(self, image: Image.Image, layer: Layer) -> None:
+        texture = self.texture
+        texture.setup_2d_texture(*image.size, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
+        texture.set_ram_image(image.tobytes("raw", "BGRA"))  # top row first, so v runs downwards
+        texture.set_magfilter(_SAMPLER.FT_linear if layer.smooth else _SAMPLER.FT_nearest)
+        from_afar = (
+            _SAMPLER.FT_linear_mipmap_nearest
+            if layer.smooth
+            else _SAMPLER.FT_nearest_mipmap_nearest
+        )
+        texture.set_minfilter(_SAMPLER.FT_nearest if layer.kind == "screen" else from_afar)
+        sampler = p3d.SamplerState(texture.default_sampler)
+        sampler.max_lod = 4  # beyond that, an atlas's tiles run together
+        texture.default_sampler = sampler
+        self.path.set_texture(texture)
+
+
+def _geom(quads: Quads) -> Any:
+    vertices = np.empty((len(quads), 4), dtype=_VERTEX)
+    vertices["place"], vertices["uv"] = quads.corners, quads.uv
+    vertices["colour"] = quads.colours * 255
+    data = p3d.GeomVertexData("quads", p3d.GeomVertexFormat.get_v3c4t2(), p3d.Geom.UH_static)
+    data.modify_array_handle(0).copy_data_from(vertices.view(np.uint8).ravel())
+    triangles = p3d.GeomTriangles(p3d.Geom.UH_static)
+    triangles.set_index_type(p3d.Geom.NT_uint32)
+    corners = 4 * np.arange(len(quads), dtype=np.uint32)[:, None] + _TRIANGLES
+    triangles.modify_vertices().modify_handle().copy_data_from(corners.view(np.uint8).ravel())
+    geom = p3d.Geom(data)
+    geom.set_bounds(p3d.OmniBoundingVolume())
+    geom.add_primitive(triangles)
+    return geom
