@@ -53,7 +53,12 @@ def creeper_place(playback: Playback) -> Floats:
 
 
 def creeper_pose(playback: Playback, facing_camera: float) -> Pose | None:
-    """None once there is nothing left of it."""
+    """None once there is nothing left of it. Walking across the view, it shows us its face."""
+    pose = _body_pose(playback, facing_camera)
+    return pose and replace(pose, glance=1.05 * np.sin(facing_camera - pose.heading))
+
+
+def _body_pose(playback: Playback, facing_camera: float) -> Pose | None:
     move, t = playback.move, playback.progress
     pose = Pose(creeper_place(playback), facing_camera if move is None else HEADINGS[move.action])
     if playback.act is Act.WAITING:

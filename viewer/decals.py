@@ -31,13 +31,14 @@ def heat_tiles(floor: Floor, solution: Solution) -> Layer:
 
 
 @lru_cache(maxsize=1)
-def arrows(floor: Floor, solution: Solution, make_room: tuple[float, float] | None) -> Layer:
-    """The policy. To make room for the values, the arrows shrink and shift by (x, z)."""
+def arrows(floor: Floor, solution: Solution, labels_above: int, yaw: float) -> Layer:
+    """The policy. To make room for labels, the arrows shrink and come towards the camera."""
     states = _acting(floor)
-    x, z = make_room or (0, 0)
-    centres = mesh.centres_of(floor.world.cells[states], lift=0.03) + np.array([x, 0, z])
+    size, shift = ((0.7, 0), (0.46, 0.2), (0.38, 0.3))[labels_above]
+    nearer = shift * np.array([np.sin(np.radians(yaw)), 0, np.cos(np.radians(yaw))])
+    centres = mesh.centres_of(floor.world.cells[states], lift=0.03) + nearer
     uv = mesh.tile_uv(1 << solution.policy[states], per_row=ARROWS_PER_ROW)
-    return arrow_layer(mesh.patches(centres, 0.46 if make_room else 0.7, uv))
+    return arrow_layer(mesh.patches(centres, size, uv))
 
 
 def meant_arrow(move: Move) -> Quads:

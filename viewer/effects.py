@@ -13,11 +13,12 @@ from valuecraft.viewer.mesh import Quads
 from valuecraft.viewer.playback import Act, Playback, slipped
 from valuecraft.viewer.textures import tile
 from valuecraft.world.arrays import Floats
+from valuecraft.world.movement import OFFSETS
 from valuecraft.world.world import Move
 
 TRAIL_MOVES = 150
-DOTS_PER_MOVE = 5
-TRAIL, SLIP_TRAIL, TRAIL_EDGE = (0.62, 1, 0.25, 1), (0.3, 0.92, 1, 1), (0.03, 0.12, 0.02, 1)
+DOTS_PER_MOVE = 10
+TRAIL, SLIP_TRAIL, TRAIL_EDGE = (1, 0.87, 0.2, 1), (0.3, 0.92, 1, 1), (0.3, 0.2, 0.02, 1)
 FIRE = np.array([(1, 0.95, 0.5, 1), (1, 0.7, 0.1, 1), (1, 0.35, 0.05, 1), (0.25, 0.22, 0.22, 1)])
 SMOKE = np.array([(1, 1, 1, 1), (0.88, 0.88, 0.88, 1), (0.7, 0.7, 0.7, 1)])
 SPRAY = np.array([(1, 1, 1, 1), (0.6, 0.9, 1, 1)])
@@ -39,8 +40,8 @@ def particles(playback: Playback) -> Quads:
             )
         case "burns":
             ages = (t * 3.5 + _RANDOM[:, 3]) % 1
-            rising = place + _WAYS * (0.42, 0, 0.42) + np.outer(ages, (0, 1.7, 0))
-            sizes = 0.26 * (1 - ages) * min(1, 10 * t, 5 * (1 - t))
+            rising = place + _WAYS * (0.5, 0, 0.5) + np.outer(ages, (0, 1.7, 0))
+            sizes = 0.17 * (1 - ages) * min(1, 10 * t, 5 * (1 - t))
             return _cubes(rising, sizes, FIRE[(ages * len(FIRE)).astype(int)])
         case "sinks":
             return _burst(place, t * 2, 0.8, 0.14, SPRAY)
@@ -63,24 +64,38 @@ def _cubes(centres: Floats, sizes: Floats, colours: Floats) -> Quads:
 
 
 def trail(playback: Playback, floor: Floor) -> Quads:
-    """Dots along the way that the Creeper came, in another colour where it slipped."""
-    parts = [_dots(move) for move in playback.episode.moves[-TRAIL_MOVES:]]
+    """A line of dots along the way that the Creeper came, in another colour where it slipped."""
+    dots = [_dots(move) for move in playback.episode.moves[-TRAIL_MOVES:]]
     if playback.act is Act.MOVING and playback.move:
-        parts.append(_dots(playback.move, int(playback.progress * DOTS_PER_MOVE)))
-    dots = mesh.join(parts)
-    shown = dots.corners[:, 0, 1] < (np.inf if floor.cut is None else floor.cut + 0.9)
-    return Quads(dots.corners[shown], dots.uv[shown], dots.colours[shown])
+        dots.append(_dots(playback.move)[: int(playback.progress * DOTS_PER_MOVE)])
+    rows = np.vstack([np.empty((0, 7)), *dots])
+    places, colours = np.hsplit(rows[rows[:, 1] < (floor.cut or np.inf) + 0.9], [3])
+    edges = mesh.patches(places, 0.19, colours=TRAIL_EDGE)
+    return mesh.join([edges, mesh.patches(places, 0.13, colours=colours[:, None])])
 
 
 @lru_cache(maxsize=4 * TRAIL_MOVES)
-def _dots(move: Move, count: int = DOTS_PER_MOVE) -> Quads:
-    places = place_during(move, np.arange(count) / DOTS_PER_MOVE) + np.array([0, 0.02, 0])
-    colour = SLIP_TRAIL if slipped(move) else TRAIL
-    edges = mesh.patches(places, 0.14, colours=TRAIL_EDGE)
-    return mesh.join([edges, mesh.patches(places, 0.095, colours=colour)])
+def _dots(move: Move) -> Floats:
+    """Rows of x, y, z and a colour."""
+    places = place_during(move, np.linspace(0, 1, DOTS_PER_MOVE)) + np.array([0, 0.02, 0])
+    return np.hstack([places, np.tile(SLIP_TRAIL if slipped(move) else TRAIL, (len(places), 1))])
 
 
 def shadows(poses: Sequence[Pose]) -> Quads:
     """A dark patch under each figure that has its feet on the ground."""
     places = np.array([pose.place for pose in poses if pose.place[1] % 1 == 0]).reshape(-1, 3)
     return mesh.patches(places + np.array([0, 0.015, 0]), 0.62, colours=(0, 0, 0, 0.25))
+
+
+def halo(pose: Pose) -> Quads:
+    """A bright square round the Creeper's feet, by which to find it from the back of a room."""
+    return _HALO.moved(pose.place) if pose.place[1] % 1 == 0 else mesh.NOTHING
+
+
+_SIDES = 0.42 * OFFSETS[:, None] + np.array([0, 0.02, 0])
+_HALO = mesh.join(
+    mesh.quads(
+        _SIDES + (mesh.CUBE[mesh.TOP] - 0.5) * (0.84 * (_SIDES == 0) + (wide, 0, wide)), colours=ink
+    )
+    for wide, ink in ((0.11, TRAIL_EDGE), (0.06, TRAIL))
+)

@@ -1,10 +1,10 @@
 """Starting the 3D engine quietly: Ursina for a window, or a bare buffer for pictures."""
 
-import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Any
 
 import panda3d.core as p3d
@@ -26,18 +26,26 @@ class NoDisplayError(ValuecraftError):
     pass
 
 
-def _configure() -> None:
-    p3d.load_prc_file_data("", _SETTINGS)
-    os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+@contextmanager
+def _silence() -> Iterator[None]:
+    """Ursina prints as it starts, and graphics drivers write straight to standard error."""
+    standard_error = os.dup(2)
+    with Path(os.devnull).open("w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+        os.dup2(nowhere.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(standard_error, 2)
+            os.close(standard_error)
 
 
 def open_window(size: tuple[int, int]) -> Any:
     """An Ursina application with nothing of its own on the screen."""
-    _configure()
+    p3d.load_prc_file_data("", _SETTINGS)
     # Ursina searches the folder of sys.argv[0], and runs any settings file that it finds there.
     program, sys.argv[0] = sys.argv[0], __file__
     try:
-        with redirect_stdout(io.StringIO()):
+        with _silence():
             import ursina
 
             ursina.Entity.default_shader = None
@@ -70,22 +78,24 @@ def monitors() -> list[tuple[int, int, int, int]]:
 @contextmanager
 def open_buffer(size: tuple[int, int]) -> Iterator[Any]:
     """Somewhere to draw that needs no display."""
-    _configure()
-    engine = p3d.GraphicsEngine.get_global_ptr()
+    p3d.load_prc_file_data("", _SETTINGS)
+    with _silence():
+        buffer = next(filter(None, (_buffer(renderer, size) for renderer in _RENDERERS)), None)
+    if buffer is None:
+        raise ValuecraftError(f"No renderer here can draw {size[0]}×{size[1]}. Try a smaller size.")
+    try:
+        yield buffer
+    finally:
+        buffer.get_engine().remove_window(buffer)
+
+
+def _buffer(renderer: str, size: tuple[int, int]) -> Any:
+    pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(renderer)
+    if pipe is None or not pipe.is_valid():
+        return None
     wanted = p3d.FrameBufferProperties()
     wanted.set_rgb_color(True)
     wanted.set_rgba_bits(8, 8, 8, 0)
     wanted.set_depth_bits(24)
-    for renderer in _RENDERERS:
-        pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(renderer)
-        if pipe is None or not pipe.is_valid():
-            continue
-        shape, flags = p3d.WindowProperties.size(*size), p3d.GraphicsPipe.BF_refuse_window
-        if buffer := engine.make_output(pipe, "picture", 0, wanted, shape, flags):
-            buffer.set_clear_depth_active(True)
-            try:
-                yield buffer
-            finally:
-                engine.remove_window(buffer)
-            return
-    raise ValuecraftError(f"No renderer here can draw {size[0]}×{size[1]}. Try a smaller size.")
+    shape, flags = p3d.WindowProperties.size(*size), p3d.GraphicsPipe.BF_refuse_window
+    return p3d.GraphicsEngine.get_global_ptr().make_output(pipe, "picture", 0, wanted, shape, flags)

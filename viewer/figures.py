@@ -25,6 +25,7 @@ class Pose:
     stride: float = 0.0  # how far the legs are swung
     lean: float = 0.0  # sideways
     wave: float = 0.0  # how far an arm is raised
+    glance: float = 0.0  # how far the head is turned
     scale: float = 1.0
     tint: Colour = WHITE
     flash: bool = False
@@ -39,7 +40,8 @@ class Part(NamedTuple):
     top: str = ""
     tilt: float = 0.0
     swing: float = 0.0  # its share of the stride
-    wave: float = 0.0  # and of the wave
+    wave: float = 0.0  # of the wave
+    glance: float = 0.0  # and of the glance
 
 
 class Figure:
@@ -52,7 +54,7 @@ class Figure:
         hull = mesh.boxes(low - OUTLINE, size + 2 * OUTLINE, tile("white"), INK)
         self.quads = mesh.join([skin, Quads(hull.corners[:, ::-1], hull.uv, hull.colours)])
         self.joints = np.array([part.joint for part in parts * 2])[:, None]
-        self.tilt, self.swing, self.wave = np.array([part[-3:] for part in parts * 2]).T
+        self.tilt, self.swing, self.wave, self.glance = np.array([p[-4:] for p in parts * 2]).T
 
     def posed(self, poses: Sequence[Pose]) -> Quads:
         if not poses:
@@ -61,9 +63,8 @@ class Figure:
         def each(trait: str) -> Floats:
             return np.array([getattr(pose, trait) for pose in poses], dtype=float)[:, None]
 
-        limbs = _turn(X, self.tilt + self.swing * each("stride")) @ _turn(
-            Z, self.wave * each("wave")
-        )
+        limbs = _turn(X, self.tilt + self.swing * each("stride"))
+        limbs = limbs @ _turn(Z, self.wave * each("wave")) @ _turn(Y, self.glance * each("glance"))
         whole = _turn(Z, each("lean")) @ _turn(Y, each("heading"))
         at_rest = self.quads.corners.reshape(len(self.joints), -1, 3)
         points = ((at_rest - self.joints) @ limbs + self.joints) @ whole
@@ -84,7 +85,9 @@ def _turn(axis: int, angles: Floats) -> Floats:
 
 
 CREEPER = Figure(
-    Part((-4.5, 16, -4.5), (9, 9, 9), (0, 17, 0), "creeper", "creeper face", tilt=CHIN_UP),
+    Part(
+        (-4.5, 16, -4.5), (9, 9, 9), (0, 17, 0), "creeper", "creeper face", tilt=CHIN_UP, glance=1
+    ),
     Part((-3.5, 5, -2), (7, 12, 4), (0, 5, 0), "creeper"),
     *(
         Part((x, 0, z), (3.6, 5.5, 4), (0, 5.5, z + 2), "creeper foot", top="creeper", swing=swing)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer import fonts, lettering, mesh
@@ -16,31 +17,33 @@ from valuecraft.viewer.camera import Camera
 from valuecraft.viewer.floors import Floor
 from valuecraft.viewer.lettering import INK
 from valuecraft.viewer.mesh import WHITE, Layer
-from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.level import Cell
 from valuecraft.world.text import label, signed
+from valuecraft.world.world import NO_STATE
 
-SMALLEST, LARGEST = 14, 21  # the height of digits in pixels, before scaling
+SMALLEST, LARGEST = 14, 22  # the height of digits in pixels, before scaling
 MOST = 1500  # more would not fit on any screen
-FLOAT = 0.2  # how far up the screen a value floats, in blocks
+FLOAT = 0.2  # how far up the screen a label floats, in blocks
 NAME_COLOUR = (1.0, 0.93, 0.45, 1.0)
 GAIN, LOSS, NEITHER = (1.0, 0.8, 0.1, 1.0), (0.62, 0.05, 0.1, 1.0), (0.25, 0.27, 0.33, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Spots:
-    """Where the states of a floor appear. Far ones are thinned out until there is room."""
+    """The states of a floor that can be labelled, nearest first, and the size to do it in."""
 
     floor: Floor
     camera: Camera
     states: Ints
-    pixels: Floats  # of each block's middle
-    room: Floats  # the pixels that one block spans there
+    room: float  # the pixels that the furthest block spans
     height: int  # of digits
     smallest: int  # that they may shrink to
 
-    def rows(self, chosen: Bools, blocks_up: float) -> Floats:
-        pixels: Floats = self.pixels[chosen] - np.outer(self.room[chosen], (0, blocks_up))
-        return pixels
+    def over(self, cells: ArrayLike, blocks_up: float) -> Floats:
+        pixels, room = self.camera.project(mesh.centres_of(np.reshape(cells, (-1, 3))))
+        raised: Floats = pixels - np.outer(room, (0, blocks_up))
+        return raised
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,73 +57,71 @@ class Labels:
 def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> Spots:
     cells = floor.world.cells[floor.states]
     pixels, room = camera.project(mesh.centres_of(cells))
-    smallest = max(SMALLEST * scale * text_size, SMALLEST * min(1, text_size))
-    stride = 2 ** np.ceil(np.log2(np.maximum(2.3 * smallest / np.maximum(room, 1e-3), 1)))
-    on_screen = (room > 0) & ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
-    shown = np.flatnonzero(on_screen)
-    ends = floor.world.mdp.goal[floor.states[shown]]
-    shown = shown[(cells[shown][:, [0, 2]] % stride[shown, None] == 0).all(axis=1) | ends]
-    shown = shown[np.argsort(-room[shown], kind="stable")[:MOST]]  # the nearest come first
+    shown = np.flatnonzero((room > 0) & ((pixels >= 0) & (pixels < camera.size)).all(axis=1))
+
+    # Where blocks are narrower than a label, take every second one, or fourth, and the goals.
+    smallest = SMALLEST * max(scale, 1) * min(text_size, max(1, text_size / 1.4))
+    stride = 2 ** np.ceil(np.log2(np.maximum(2.6 * smallest / room[shown], 1))).astype(int)
+    in_step = (cells[shown][:, [0, 2]] % stride[:, None] == 0).all(axis=1)
+    shown = shown[in_step | floor.world.mdp.goal[floor.states[shown]]]
+    shown = shown[np.argsort(-room[shown], kind="stable")[:MOST]]
     floating = mesh.centres_of(cells[shown], lift=0.05) + FLOAT * camera.axes[1]
     shown = shown[~floor.hides(floating, camera.eye)]
-    fits = 0.25 * room[shown].min(initial=camera.focal)
-    height = np.clip(
-        fits * min(text_size, 1.25), smallest, max(smallest, LARGEST * scale * text_size)
-    )
-    return Spots(
-        floor,
-        camera,
-        floor.states[shown],
-        pixels[shown],
-        room[shown],
-        round(height),
-        round(smallest),
-    )
+
+    least = float(room[shown].min(initial=camera.focal))
+    height = max(smallest, min(0.25 * least, LARGEST * scale) * text_size)
+    return Spots(floor, camera, floor.states[shown], least, round(height), round(smallest))
 
 
 @lru_cache(maxsize=1)
-def values(spots: Spots, solution: Solution) -> Labels:
+def values(spots: Spots, solution: Solution, under_names: bool = False) -> Labels:
     """As many decimals as there is room for, in digits as large as there is room for."""
-    acting = ~solution.mdp.terminal[spots.states]
-    numbers = solution.values[spots.states[acting]].tolist()
-    room = spots.room.min(initial=np.inf)
-    for decimals, share in ((4, 0.86), (3, 0.72), (2, 0.94)):  # of a block's width
-        texts = [label(value, decimals) for value in numbers]
-        fits = share * room / (max(map(fonts.digits_width, texts), default=0) + 0.3)
-        if fits >= max(0.9 * spots.height, 1.3 * spots.smallest):
+    states = spots.states[~solution.mdp.terminal[spots.states]]
+    for decimals, share in ((4, 0.86), (3, 0.72), (2, 0.86)):  # of a block's width
+        texts = [label(value, decimals) for value in solution.values[states].tolist()]
+        fits = share * spots.room / (max(map(fonts.digits_width, texts), default=0) + 0.3)
+        if fits >= max(0.85 * spots.height, 1.3 * spots.smallest):
             break
-    digits = lettering.digits(int(np.clip(fits, spots.smallest, spots.height)))
-    return _write(digits, texts, spots.rows(acting, FLOAT), WHITE)
+    height = np.clip(fits, spots.smallest, max(spots.smallest, spots.height * 0.85**under_names))
+    centres = spots.over(spots.floor.world.cells[states], 0.04 if under_names else FLOAT)
+    return _write(lettering.digits(int(height)), texts, centres, WHITE)
 
 
 @lru_cache(maxsize=1)
 def names(spots: Spots, over_values: bool) -> Labels:
     world = spots.floor.world
-    # A named column need not hold a state: it may be a fence.
-    taken = (
-        set(map(tuple, world.cells[spots.floor.states][:, [0, 2]].tolist()))
-        if world.level.names
-        else set()
-    )
-    others = {column: name for column, name in world.level.names.items() if column not in taken}
-    tops = [(x, len(np.trim_zeros(spots.floor.opaque[x, :, z], "b")), z) for x, z in others]
-    pixels, room = spots.camera.project(mesh.centres_of(np.reshape(tops, (-1, 3))))
-    pixels, room = np.vstack([spots.pixels, pixels]), np.append(spots.room, room)
-    texts = [*map(world.name, spots.states), *others.values()][:MOST]
+    fences = _named_but_no_state(spots.floor)
+    texts = [*map(world.name, spots.states), *fences.values()][:MOST]
+    cells = [*world.cells[spots.states], *fences][:MOST]
+    size = spots.height * (0.8 if over_values else 1.05) * (1.25 if world.level.names else 1)
+    writer = lettering.words(round(size), frozenset("0123456789,").union(*texts))
+    centres = spots.over(cells, FLOAT)
+    if over_values:
+        centres = spots.over(cells, 0.04) - (0, 0.5 * (spots.height + size) + 1)
+    return _write(writer, texts, centres, NAME_COLOUR)
 
-    letters = frozenset("0123456789,").union(*texts)
-    writer = lettering.words(round(spots.height * (1.05 if over_values else 1.3)), letters)
-    centres = pixels - np.outer(room * FLOAT + over_values * 1.2 * spots.height, (0, 1))
-    return _write(writer, texts, centres[:MOST], NAME_COLOUR)
+
+@lru_cache(maxsize=1)
+def _named_but_no_state(floor: Floor) -> dict[Cell, str]:
+    world = floor.world
+    return {
+        (x, len(np.trim_zeros(floor.opaque[x, :, z], "b")), z): name
+        for (x, z), name in world.level.names.items()
+        if world.state_at[x, :, z].max() == NO_STATE
+    }
 
 
 @lru_cache(maxsize=1)
 def rewards(spots: Spots) -> Layer:
     """A badge on every block that pays a reward of its own."""
-    paid = [spots.floor.world.block(state).reward for state in spots.states]
-    pays = np.array([reward is not None for reward in paid], dtype=bool)
-    amounts = [reward for reward in paid if reward is not None]
-    return badges(amounts, spots.rows(pays, -0.2), round(spots.height * 0.85))
+    world = spots.floor.world
+    paid = {state: pay for state in spots.states if (pay := world.block(state).reward) is not None}
+    centres = spots.over(world.cells[list(paid)], -0.2)
+    return badges(
+        list(paid.values()),
+        centres,
+        round(np.clip(0.22 * spots.room, 0.85 * spots.smallest, 0.85 * spots.height)),
+    )
 
 
 def badges(amounts: Sequence[float], centres: Floats, height: int) -> Layer:

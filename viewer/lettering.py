@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from valuecraft.viewer import fonts, mesh
 from valuecraft.viewer.mesh import Layer, Quads
@@ -114,6 +114,7 @@ def digits(height: int) -> Lettering:
 def words(size: int, characters: frozenset[str]) -> Lettering:
     def mask_of(character: str) -> Image.Image:
         mask = fonts.text_mask(character, size)
-        return mask.crop((0, round(size * 0.15), mask.width - 1, mask.height))
+        bold = ImageChops.screen(mask, ImageChops.offset(mask, 1, 0))
+        return bold.crop((0, round(size * 0.2), mask.width, round(size * 1.28)))
 
     return Lettering("".join(sorted(characters)), mask_of, max(2, round(size / 10)))

@@ -13,7 +13,7 @@ from valuecraft.viewer.mesh import Layer
 from valuecraft.viewer.panel import Placed
 from valuecraft.viewer.playback import Act, slipped
 from valuecraft.viewer.state import Viewer
-from valuecraft.viewer.textures import LAVA_FRAMES, atlas, lava
+from valuecraft.viewer.textures import LAVA_FRAMES, atlas, lava, plain_atlas
 from valuecraft.viewer.voxels import Voxels
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.world import World
@@ -44,7 +44,7 @@ def compose(viewer: Viewer) -> Frame:
     layers = {  # near things first, so that few pixels are painted twice
         "figures": figures,
         "lava": Layer(lava_quads, lava(lava_frame)),
-        "blocks": blocks,
+        "blocks": Layer(blocks, plain_atlas() if viewer.presenting else atlas()),
         **_surroundings(viewer, camera),
         **_on_the_ground(viewer, floor, shadows),
         **_floating(viewer, spots),
@@ -82,10 +82,10 @@ def _outline(world: World, tight: bool) -> Floats:
 
 
 @lru_cache(maxsize=4)
-def _blocks(floor: Floor) -> tuple[Layer, mesh.Quads]:
+def _blocks(floor: Floor) -> tuple[mesh.Quads, mesh.Quads]:
     level = floor.world.level
     voxels = Voxels(level.blocks, level.palette, floor.cut)
-    return Layer(mesh.join([voxels.fences(), voxels.cubes(chequer=0.09)]), atlas()), voxels.lava()
+    return mesh.join([voxels.fences(), voxels.cubes(chequer=0.09)]), voxels.lava()
 
 
 def _surroundings(viewer: Viewer, camera: Camera) -> Layers:
@@ -113,7 +113,9 @@ def _figures(viewer: Viewer, floor: Floor) -> tuple[Layer, mesh.Quads]:
     creepers = [pose] if pose and pose.place[1] < (floor.cut or np.inf) + 1 else []
     players = acting.player_poses(playback, _goals(floor), facing, viewer.time)
     quads = mesh.join([CREEPER.posed(creepers), PLAYER.posed(players), effects.particles(playback)])
-    return Layer(quads, atlas()), effects.shadows([*creepers, *players])
+    return Layer(quads, atlas()), mesh.join(
+        [effects.shadows([*creepers, *players]), *map(effects.halo, creepers)]
+    )
 
 
 def _on_the_ground(viewer: Viewer, floor: Floor, shadows: mesh.Quads) -> Layers:
@@ -122,10 +124,10 @@ def _on_the_ground(viewer: Viewer, floor: Floor, shadows: mesh.Quads) -> Layers:
         layers["heat"] = decals.heat_tiles(floor, solution)
     layers["trail"] = Layer(mesh.join([shadows, effects.trail(playback, floor)]), kind="decal")
     if "arrows" in viewer.overlays:
-        yaw = np.radians(round(viewer.orbit.yaw / 15) * 15)
-        crowded = viewer.overlays & {"values", "names"}
-        nearer = (0.22 * float(np.sin(yaw)), 0.22 * float(np.cos(yaw))) if crowded else None
-        layers["arrows"] = decals.arrows(floor, solution, nearer)
+        labels_above = len(viewer.overlays & {"values", "names"})
+        layers["arrows"] = decals.arrows(
+            floor, solution, labels_above, round(viewer.orbit.yaw / 15) * 15
+        )
     if playback.act is Act.MOVING and playback.move and slipped(playback.move):
         layers["meant"] = decals.arrow_layer(decals.meant_arrow(playback.move))
     return layers
@@ -138,7 +140,9 @@ def _floating(viewer: Viewer, spots: labels.Spots) -> Layers:
     if "names" in viewer.overlays:
         layers["names"] = labels.names(spots, over_values="values" in viewer.overlays).layer
     if "values" in viewer.overlays:
-        layers["values"] = labels.values(spots, viewer.solved.solution).layer
+        layers["values"] = labels.values(
+            spots, viewer.solved.solution, "names" in viewer.overlays
+        ).layer
     return layers
 
 

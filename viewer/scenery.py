@@ -104,9 +104,9 @@ def island(level: Level) -> Island:
     spots = np.insert(columns - MARGIN, 1, 1 + hill[lawn], axis=1)
     roomy = np.isin(east_west, (2, 3)) & (z < depth)
     roots = _spread_out(rng.permutation(spots[roomy[lawn]]), gap=3.0)
-    plants = _plants(rng, spots[rng.random(len(spots)) < 0.22])
+    plants = _plants(rng, spots[(rng.random(len(spots)) < 0.22) & (spots[:, 2] < depth)])
     ground = Voxels(blocks, _PALETTE).cubes().moved(corner)
-    ground = _dimmed(ground, roots)
+    ground = _dimmed(ground)
     return Island(
         Layer(ground, atlas()),
         Layer(plants, atlas(), "cutout"),
@@ -116,12 +116,9 @@ def island(level: Level) -> Island:
     )
 
 
-def _dimmed(ground: Quads, roots: Ints) -> Quads:
-    """Scenery is a little darker than the level, and darker still under trees and deep down."""
+def _dimmed(ground: Quads) -> Quads:
+    """Scenery is a little darker than the level, and darker still deep down."""
     light = 0.84 * np.clip(1 + 0.09 * ground.corners[..., 1], 0.4, 1)
-    middles = ground.corners.mean(axis=1)
-    for root in mesh.centres_of(roots):
-        light[np.abs(middles - root).max(axis=1) < 0.4] *= 0.7
     return Quads(ground.corners, ground.uv, mesh.shade(light, ground.colours))
 
 
@@ -147,7 +144,8 @@ def _tree() -> Quads:
     blocks[2, 7, 1:-1] = blocks[1:-1, 7, 2] = LEAVES
     blocks[2, :4, 2] = LOG
     oak = Voxels(blocks, _PALETTE).cubes().moved((-1.5, 0, -1.5))
-    return replace(oak, corners=oak.corners / 2)
+    shadow = mesh.patches((0.5, 0.01, 0.5), 1, mesh.tile_uv(tile("grass")), mesh.shade(0.6))
+    return mesh.join([replace(oak, corners=oak.corners / 2), shadow])
 
 
 def _plants(rng: Generator, spots: Ints) -> Quads:

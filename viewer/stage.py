@@ -18,6 +18,7 @@ _SAMPLER = p3d.SamplerState
 class Stage:
     def __init__(self, output: Any) -> None:
         self.output = output
+        output.set_clear_depth_active(True)
         self.world, self.world_camera = self._view(p3d.PerspectiveLens(), sort=30)
         self.screen, self.screen_camera = self._view(p3d.OrthographicLens(), sort=31)
         self.screen.set_depth_test(False)

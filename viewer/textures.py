@@ -188,6 +188,13 @@ def atlas() -> Image.Image:
 
 
 @cache
+def plain_atlas() -> Image.Image:
+    """The same tiles with most of their grain gone, so that figures and numbers stand out."""
+    flat = atlas().reduce(TILE).resize(atlas().size, Image.Resampling.NEAREST)
+    return Image.blend(atlas(), flat, 0.6)
+
+
+@cache
 def lava(frame: int) -> Image.Image:
     """Whole numbers of waves in space and time, so that it both tiles and loops."""
     side = TILE * LAVA_BLOCKS
