@@ -52,7 +52,7 @@ def _bounded_values(mdp: MDP, policy: Ints) -> Floats:
 
 
 def _look_for_endless_gain(mdp: MDP, policy: Ints) -> None:
-    """Among states worth −∞ all actions tie, which can hide a loop that gains. Discounting can't."""
+    """At −∞ all actions tie, which can hide a loop that gains. A slight discount shows it."""
     if mdp.expected_reward.max() > 0:
         *_, patient = policy_iteration(replace(mdp, gamma=1 - 1e-7), policy)
         assert patient.policy is not None

@@ -12,7 +12,7 @@ from valuecraft.viewer.camera import Camera
 from valuecraft.viewer.mesh import Layer, Quads
 from valuecraft.viewer.textures import atlas, tile
 from valuecraft.viewer.voxels import Voxels
-from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import BLOCKS, Block, Matter
 from valuecraft.world.level import Level
 

@@ -155,7 +155,7 @@ class Viewer:
             (ahead * down / max(-forward[1], 0.4) - across * right) * camera.distance / camera.focal
         )
         reach = np.array(self.solved.world.level.blocks.shape) / 2 + NEAREST
-        x, _, z = np.clip((orbit.pan_x, 0, orbit.pan_z) + shift, -reach, reach).tolist()
+        x, _, z = np.clip(np.add((orbit.pan_x, 0, orbit.pan_z), shift), -reach, reach).tolist()
         self.wanted_orbit = replace(orbit, pan_x=x, pan_z=z)
 
     def zoom(self, factor: float) -> None:

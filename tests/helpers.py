@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from valuecraft.levels.catalog import Catalog
+from valuecraft.levels.reader import parse_level
+from valuecraft.levels.source import Source
+from valuecraft.viewer.solved import Solved
+from valuecraft.viewer.state import Viewer
+from valuecraft.world.world import build_world
+
+ROOT = Path(__file__).parent.parent
+BUNDLED = list(Catalog().bundled())
+NORTH, EAST, SOUTH, WEST = range(4)
+
+
+def world_of(text):
+    return build_world(parse_level(Source("level.toml", text)))
+
+
+def flat(rows, extra="", **rules):
+    """A world from a map whose rows are split by slashes."""
+    lines = [f"{key} = {value}" for key, value in rules.items()]
+    return world_of("\n".join([*lines, 'map = """', *rows.split("/"), '"""', extra]))
+
+
+def layered(layers, extra="", **rules):
+    """A world from layers[y][z], which are strings along x."""
+    grids = ", ".join('"""' + "\n".join(layer) + '"""' for layer in layers)
+    lines = [f"{key} = {value}" for key, value in rules.items()]
+    return world_of("\n".join([*lines, f"layers = [{grids}]", extra]))
+
+
+def viewer_of(level, seed=0, **options):
+    level = Catalog().load(level, {}) if isinstance(level, str) else level.level
+    return Viewer(Solved.of(level), Catalog(), seed=seed, **options)
+
+
+def run(*arguments, cwd=None, script=ROOT / "run_sim.py", **environment):
+    """The program, as a user runs it on a machine with no display."""
+    inherited = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
+    return subprocess.run(
+        [sys.executable, script, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        cwd=cwd,
+        env=inherited | environment,
+        timeout=120,
+    )
+
+
+@st.composite
+def random_layers(draw, symbols="______XXX..#LGHc", most=(4, 6, 3)):
+    """Blocks at random, with room made for the start."""
+    width, height, depth = (draw(st.integers(1, side)) for side in most)
+    row = st.lists(st.sampled_from(symbols), min_size=width, max_size=width)
+    layers = [[draw(row) for _ in range(depth)] for _ in range(height + 2)]
+    x, y, z = (draw(st.integers(0, side - 1)) for side in (width, height, depth))
+    for up, symbol in enumerate("XS_"):
+        layers[y + up][z][x] = symbol
+    return [["".join(row) for row in layer] for layer in layers]

@@ -1,0 +1,132 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from helpers import BUNDLED, ROOT, run
+from PIL import Image
+
+
+def solved(*arguments):
+    done = run("solve", *arguments, "--json")
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+def test_solve_prints_json():
+    answer = solved("creeper")
+    assert answer["start"]["cell"] == [2, 1, 0]
+    assert answer["start"]["value"] == pytest.approx(0.6561)
+    assert answer["path"] == [[2, 1, 0], [2, 1, 1], [2, 1, 2], [1, 1, 2], [0, 1, 2], [0, 1, 3]]
+    assert (answer["gamma"], answer["method"], answer["converged"]) == (0.9, "auto", True)
+    assert (answer["notes"], len(answer["cells"])) == ([], 11)
+    assert answer["cells"][0] == {
+        "cell": [0, 1, 0],
+        "value": pytest.approx(0.81),
+        "terminal": False,
+        "action": "south",
+        "q": pytest.approx({"north": 0.729, "east": 0.6561, "south": 0.81, "west": 0.729}),
+    }
+
+
+def test_options_replace_the_levels_rules():
+    answer = solved("creeper", "--gamma", 0.5, "--step-reward", -0.1, "--slip", 0)
+    assert answer["start"]["value"] == pytest.approx(-0.1 * (1 + 0.5 + 0.25 + 0.125) + 0.0625)
+
+
+def test_minus_infinity_is_null_with_a_note(tmp_path):
+    (tmp_path / "shut.txt").write_text("S#G")
+    answer = solved(tmp_path / "shut.txt", "--gamma", 1, "--step-reward", -1)
+    assert (answer["start"]["value"], answer["error_bound"], len(answer["notes"])) == (
+        None,
+        None,
+        2,
+    )
+
+
+def test_levels_lists_the_bundled_ones():
+    assert [line.split()[0] for line in run("levels").stdout.splitlines()] == BUNDLED
+    assert len(BUNDLED) >= 6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_with_no_display_it_says_so_and_prints_the_map(tmp_path):
+    done = run("creeper", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "no display" in done.stdout
+    assert "0.6561↓" in done.stdout
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_title_stays_text_even_in_an_old_code_page(tmp_path):
+    file = tmp_path / "[b] é.toml"
+    file.write_text('title = "<red> é [/bold] :smile: \\u001b[2J"\nmap = "SG"', encoding="utf-8")
+    done = run("solve", file, PYTHONIOENCODING="cp1252")
+    assert r"<red> é [/bold] :smile: \x1b[2J" in done.stdout
+    assert "[b] é.toml" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "words"),
+    [
+        ("medow", 2, "Did you mean 'meadow'?"),
+        ("solve --gamma 0,9", 2, "like 0.9"),
+        ("solve --slip nan", 2, "slip can't be nan"),
+        ("solve --method guess", 2, "value-iteration"),
+        ("--overlay heet", 2, "Did you mean 'heat'?"),
+        ("render -o a.bmp", 2, ".png"),
+        ("render -o nowhere/a.png", 2, "can't be written"),
+        ("render -o a.png --size 0x9", 2, "1280x720"),
+        ("solve --gamma 1 --step-reward 0.1 --json", 1, "unbounded"),
+    ],
+)
+def test_bad_input_gets_one_message(tmp_path, arguments, code, words):
+    done = run(*arguments.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (code, "")
+    assert words in done.stderr
+    assert "Traceback" not in done.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_run_sim_reads_the_levels_beside_it(tmp_path):
+    script = shutil.copy(ROOT / "run_sim.py", tmp_path)
+    (tmp_path / "levels").mkdir()
+    (tmp_path / "levels" / "creeper.toml").write_text('map = "S.G"')
+    done = run("solve", "creeper", "--json", script=script)
+    assert json.loads(done.stdout)["start"]["value"] == 0.9
+
+
+def test_importing_the_library_loads_nothing_heavy():
+    code = "import sys, valuecraft as vc; vc.solve(vc.load().mdp); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "numpy" in loaded
+    assert not {"ursina", "panda3d", "numba", "scipy", "matplotlib", "gymnasium"} & set(loaded)
+
+
+def test_render_draws_the_3d_view_the_right_way_round(tmp_path):
+    done = run(
+        "render", "creeper", "-o", "a.png", "--size", "640x480", "--overlay", "none", cwd=tmp_path
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert [file.name for file in tmp_path.iterdir()] == ["a.png"]
+    red, green, blue = np.asarray(Image.open(tmp_path / "a.png"), dtype=int).transpose(2, 0, 1)
+    assert red.shape == (480, 640)
+    lava_rows, _ = np.nonzero((red > 220) & (green < 140) & (blue < 40))
+    creeper_rows, creeper_columns = np.nonzero((green > 195) & (red < 90))
+    assert np.median(lava_rows) > 280  # in the south
+    assert np.median(creeper_rows) < 200 and np.median(creeper_columns) > 350  # in the north-east
+
+
+def test_render_films_an_episode(tmp_path):
+    assert run("render", "creeper", "-o", tmp_path / "a.gif", "--size", "200x150").returncode == 0
+    with Image.open(tmp_path / "a.gif") as film:
+        assert film.size == (200, 150)
+        assert 50 < film.n_frames < 100  # five moves and an explosion take about six seconds
+
+
+def test_render_makes_video(tmp_path):
+    ffmpeg = pytest.importorskip("imageio_ffmpeg")
+    assert run("render", "creeper", "-o", tmp_path / "a.mp4", "--size", "200x150").returncode == 0
+    assert 4 < ffmpeg.count_frames_and_secs(str(tmp_path / "a.mp4"))[1] < 8

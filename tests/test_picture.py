@@ -1,0 +1,206 @@
+"""What the window shows, tested on the frame that it would be given."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from helpers import BUNDLED, flat, layered, random_layers, viewer_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reference import LEGEND
+
+from valuecraft.viewer import floors, fonts, heat, labels, mesh, scenery
+from valuecraft.viewer.camera import Orbit
+from valuecraft.viewer.scene import compose
+from valuecraft.viewer.state import OVERLAYS
+from valuecraft.viewer.voxels import Voxels
+from valuecraft.world.blocks import BLOCKS
+from valuecraft.world.text import label
+
+
+def overlap(one, other):
+    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in (0, 1))
+
+
+def panel_boxes(frame):
+    return [(*p.box[:2], p.box.right, p.box.bottom) for p in frame.hud.panels.values()]
+
+
+@pytest.mark.parametrize(
+    ("size", "presenting"), [((1280, 720), False), ((1024, 768), True), ((1920, 1080), True)]
+)
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting):
+    viewer = viewer_of(name, size=size, overlays=["values", "heat", "arrows", "rewards"])
+    viewer.presenting, world = presenting, viewer.solved.world
+    for viewer.cutaway in ("off", *floors.cuts(world)):
+        frame = compose(viewer)
+        written = labels.values(frame.spots, viewer.solved.solution, False)
+        assert frame.layers["values"] is written.layer
+        assert written.layer.kind == "screen"  # so it is drawn over fences and figures
+
+        states = [s for s in viewer.floor.states if not world.mdp.terminal[s]]
+        assert len(written.boxes) == len(states) > 0
+        assert frame.spots.smallest >= 14
+        assert np.all(written.boxes[:, 3] - written.boxes[:, 1] >= 14 + 4)  # with the outline
+        assert np.all((written.boxes >= 0) & (written.boxes <= size * 2))
+        everything = [*written.boxes, *panel_boxes(frame)]
+        assert not any(overlap(*pair) for pair in combinations(everything, 2))
+
+        # Each label is over its own block, and nothing stands between that block and the eye.
+        middles = (written.boxes[:, :2] + written.boxes[:, 2:]) / 2
+        under = [viewer.floor.pick(frame.camera, tuple(middle)) for middle in middles]
+        assert sorted(under) == sorted(states)
+        shown = [float(text) for text in written.texts]
+        assert shown == pytest.approx(viewer.solved.solution.values[under], abs=0.006, rel=0.006)
+
+
+def test_the_cutaway_uncovers_every_state_of_the_tower():
+    world = viewer_of("tower").solved.world
+    shown = [set(floors.floor(world, cut).states) for cut in (*floors.cuts(world), None)]
+    assert len(shown) == 3
+    assert set().union(*shown) == set(range(len(world.cells))) != shown[-1]
+
+
+def test_the_cutaway_follows_the_creeper():
+    viewer = viewer_of("tower")
+    cuts = set()
+    while not viewer.playback.finished_episodes:
+        viewer.advance(0.1)
+        cuts.add(viewer.floor.cut)
+        move = viewer.playback.move
+        assert move is None or {move.state, move.next_state} & set(viewer.floor.states)
+    assert cuts == {None, 3, 6}
+
+
+def test_a_label_behind_a_wall_is_left_out():
+    viewer = viewer_of(flat("S.G/XXX", 'heights = """000\n999"""'))
+    assert compose(viewer).spots.states.tolist() == [3, 4, 5]
+
+
+def test_the_first_level_shows_its_values_in_full():
+    viewer = viewer_of("creeper")
+    texts = labels.values(compose(viewer).spots, viewer.solved.solution).texts
+    assert set(texts) == {"1", "0.9", "0.81", "0.729", "0.6561"}
+    assert sorted(labels.names(compose(viewer).spots, False).texts) == list("ABCDEFGHIJKL")
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (2.9513e-5, "3e-5"),
+        (-0.004, "-4e-3"),
+        (1e-300, "1e-300"),
+        (0.0, "0"),
+        (-0.0, "0"),
+        (0.9, "0.9"),
+        (0.8999, "0.90"),
+        (0.6561, "0.66"),
+        (-13.0, "-13"),
+        (21.977, "22.0"),
+        (-1234.5678, "-1235"),
+        (3.26e7, "3.3e7"),
+        (-np.inf, "-∞"),
+    ],
+)
+def test_labels_read(value, text):
+    assert label(value) == text
+
+
+@given(st.floats(allow_nan=False), st.integers(2, 4))
+def test_any_value_can_be_written_and_only_zero_reads_as_zero(value, decimals):
+    text = label(value, decimals)
+    assert set(text) <= set(fonts.DIGIT_CHARACTERS)
+    assert (float(text.replace("∞", "inf")) == 0) == (value == 0)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (500, 900), (2400, 500), (320, 240)])
+@pytest.mark.parametrize("rows", ["SG", "S" + "." * 60 + "G", "S/" + "./" * 60 + "G"])
+@pytest.mark.parametrize("orbit", [Orbit(), Orbit(yaw=130, pitch=20), Orbit(pitch=90)])
+def test_the_camera_frames_any_level_in_any_window(size, rows, orbit):
+    viewer = viewer_of(flat(rows), size=size)
+    viewer.orbit = orbit
+    frame = compose(viewer)
+    corners = viewer.solved.world.cells[:, None] + mesh.CUBE[mesh.BOTTOM]
+    pixels = frame.camera.project(corners.reshape(-1, 3))[0]
+    assert all(frame.hud.free.contains(*pixel) for pixel in pixels)
+    assert (np.ptp(pixels, axis=0) / frame.hud.free[2:]).max() > 0.2
+    assert not any(overlap(*pair) for pair in combinations(panel_boxes(frame), 2))
+
+
+@pytest.mark.parametrize(
+    "eyes",
+    [  # linear RGB as seen with each kind of colour vision (Machado, Oliveira and Fernandes, 2009)
+        np.eye(3),
+        [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+        [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+        [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+    ],
+)
+def test_heat_gets_steadily_lighter_to_every_eye_and_is_never_green(eyes):
+    colours = heat.colours(np.linspace(0, 1, 50))
+    lightness = colours**2.2 @ np.transpose(eyes) @ (0.2126, 0.7152, 0.0722)
+    assert np.all(np.diff(lightness) > 0)
+    assert np.all(colours.argmax(axis=1) != 1)
+
+
+def test_only_exposed_faces_are_drawn_and_corners_are_darker():
+    stone = [BLOCKS["air"], BLOCKS["stone"]]
+    assert len(Voxels(np.ones((3, 3, 3), dtype=int), stone).cubes()) == 5 * 9
+    step = Voxels(np.array([[[1], [0]], [[1], [1]]]), stone).cubes()
+    [low_top] = np.flatnonzero((step.corners[..., 1] == 1).all(axis=1))
+    light, against_step = step.colours[low_top, :, 0], step.corners[low_top, :, 0] == 1
+    assert light[against_step].max() < light[~against_step].min()
+
+
+def test_fence_rails_join_their_neighbours():
+    def boxes(rows):
+        level = flat(rows).level
+        return len(Voxels(level.blocks, level.palette).fences()) // 6
+
+    assert boxes("S#.#") == 2  # two posts
+    assert boxes("S##.") == 2 + 4  # and two rails, each in two halves
+
+
+@pytest.mark.parametrize("yaw", range(0, 360, 45))
+def test_trees_never_hide_the_level(yaw):
+    viewer = viewer_of("meadow")
+    viewer.orbit = Orbit(yaw=yaw, pitch=25)
+    camera, world = compose(viewer).camera, viewer.solved.world
+    leaves = scenery.island(world.level).trees_clear_of(camera).quads.corners.reshape(-1, 3)
+    leaves = leaves[leaves[:, 1] > 1.1]
+    rays = leaves - camera.eye
+    x, _, z = (leaves + rays * (1 - leaves[:, 1:2]) / rays[:, 1:2]).T  # what each one covers
+    assert not np.any((x > 0) & (x < 11) & (z > 0) & (z < 7))
+
+
+def test_a_title_is_drawn_as_typed():
+    def heading(title):
+        viewer = viewer_of(flat("SG", title=f"'{title}'"))
+        return compose(viewer).hud.panels["heading"].panel.size[0]
+
+    assert heading("<red> é [/bold]") > heading("é [/bold]") > heading("é")
+
+
+def test_a_still_scene_is_not_built_again():
+    viewer = viewer_of("tower", overlays=OVERLAYS)
+    before = compose(viewer).layers
+    viewer.advance(0.01)
+    after = compose(viewer).layers
+    assert {name for name in after if after[name].quads is not before[name].quads} <= {
+        "figures",
+        "trail",
+        "clouds",
+    }
+
+
+@settings(max_examples=40)
+@given(random_layers(), st.sampled_from([0, 0.5]), st.sampled_from([0.9, 1]))
+def test_any_level_can_be_watched(layers, slip, gamma):
+    world = layered(layers, LEGEND, slip=slip, gamma=gamma, step_reward=-0.3)
+    viewer = viewer_of(world, overlays=OVERLAYS)
+    for _ in range(12):
+        viewer.advance(0.43)
+        assert all(
+            np.isfinite(layer.quads.corners).all() for layer in compose(viewer).layers.values()
+        )
