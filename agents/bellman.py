@@ -45,5 +45,5 @@ def error_bound(mdp: MDP, values: Floats, next_change: float) -> float | None:
 
 def distance(values: Floats, others: Floats) -> float:
     """The largest difference in any state. Equal infinities don't differ."""
-    differ = values != others
-    return float(np.abs(values[differ] - others[differ]).max(initial=0))
+    gaps = np.subtract(values, others, out=np.zeros(len(values)), where=values != others)
+    return float(np.abs(gaps).max())

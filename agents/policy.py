@@ -19,8 +19,7 @@ def towards_goal(mdp: MDP, allowed: Bools, otherwise: Ints) -> Ints:
 
 def as_chances(mdp: MDP, policy: Ints) -> Floats:
     """[state, action]: the chance of taking each action."""
-    chances: Floats = (policy[:, None] == np.arange(mdp.n_actions)).astype(float)
-    return chances
+    return (policy[:, None] == np.arange(mdp.n_actions)).astype(float)
 
 
 def path(mdp: MDP, policy: Ints, state: int) -> list[int]:

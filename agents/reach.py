@@ -37,8 +37,7 @@ def _search_backwards(
 
 
 def can_reach(mdp: MDP, targets: Bools, allowed: Bools) -> Bools:
-    reaches: Bools = steps_to(mdp, targets, allowed) != NEVER
-    return reaches
+    return steps_to(mdp, targets, allowed) != NEVER
 
 
 def approach(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
@@ -53,5 +52,4 @@ def approach(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
 
 def stays_within(mdp: MDP, region: Bools) -> Bools:
     """[state, action]: whether the action is sure to land in the region."""
-    sure: Bools = (region[mdp.next_state] | ~mdp.possible).all(axis=2)
-    return sure
+    return mdp.expect(~region[mdp.next_state]) == 0

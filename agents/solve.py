@@ -1,6 +1,5 @@
 """Run a planner until its answer is good enough."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,7 +17,7 @@ from valuecraft.world.errors import InputError
 from valuecraft.world.mdp import MDP
 
 METHODS = ("auto", "value-iteration")
-EXACT_LIMIT = 20_000  # with more states than this, sweeps beat linear solves
+EXACT_LIMIT = 100_000  # with more states than this, sweeps beat linear solves
 MAX_SWEEPS = 100_000
 
 
@@ -90,4 +89,7 @@ def _until(tol: float, estimates: Iterable[Estimate]) -> Iterator[Estimate]:
 
 
 def _last(estimates: Iterable[Estimate], mdp: MDP) -> Estimate:
-    return deque([Estimate(np.zeros(mdp.n_states), 0, None), *deque(estimates, maxlen=1)])[-1]
+    last = Estimate(np.zeros(mdp.n_states), 0, None)
+    for estimate in estimates:
+        last = estimate
+    return last

@@ -55,7 +55,8 @@ def validate(table: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
         try:
             checked[key] = convert(value, kind)
         except ValidationError:
-            raise BadKeyError(key, f"{key} can't be {quote(value)}. Give {in_words}.") from None
+            given = f"the text {quote(value)}" if isinstance(value, str) else quote(value)
+            raise BadKeyError(key, f"{key} can't be {given}. Give {in_words}.") from None
     return checked
 
 

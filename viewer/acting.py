@@ -114,8 +114,7 @@ def player_poses(playback: Playback, goals: Ints, facing_camera: float, time: fl
 
 def _ease(t: Floats | float) -> Floats:
     clipped = np.clip(t, 0, 1)
-    eased: Floats = clipped * clipped * (3 - 2 * clipped)
-    return eased
+    return clipped * clipped * (3 - 2 * clipped)
 
 
 def _turned(start: float, end: float, progress: float) -> float:

@@ -80,8 +80,7 @@ class Camera:
     def rays(self, pixels: ArrayLike) -> Floats:
         """The way from the eye through each pixel, one block deep."""
         across = (np.asarray(pixels) - self.centre) * (1, -1) / self.focal
-        rays: Floats = across @ self.axes[:2] + self.axes[2]
-        return rays
+        return across @ self.axes[:2] + self.axes[2]
 
 
 def frame(points: Floats, orbit: Orbit, size: tuple[int, int], area: Box) -> Camera:

@@ -54,8 +54,7 @@ def ceilings(world: World) -> Ints:
     heights = np.where(filled, np.arange(height, dtype=np.int32)[:, None], height)
     first_up = np.minimum.accumulate(heights[:, ::-1], axis=1)[:, ::-1]
     x, y, z = world.cells.T
-    ceiling: Ints = np.where(y < height, first_up[x, np.minimum(y, height - 1), z], height) % height
-    return ceiling
+    return np.where(y < height, first_up[x, np.minimum(y, height - 1), z], height) % height
 
 
 @lru_cache(maxsize=1)
@@ -76,5 +75,4 @@ def floor(world: World, cut: int | None) -> Floor:
 @lru_cache(maxsize=1)
 def _opaque(world: World) -> Bools:
     level = world.level
-    opaque: Bools = level.table(lambda b: b.matter in (Matter.SOLID, Matter.LIQUID))[level.blocks]
-    return opaque
+    return level.table(lambda b: b.matter in (Matter.SOLID, Matter.LIQUID))[level.blocks]

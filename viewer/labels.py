@@ -42,8 +42,7 @@ class Spots:
 
     def over(self, cells: ArrayLike, blocks_up: float) -> Floats:
         pixels, room = self.camera.project(mesh.centres_of(np.reshape(cells, (-1, 3))))
-        raised: Floats = pixels - np.outer(room, (0, blocks_up))
-        return raised
+        return pixels - np.outer(room, (0, blocks_up))
 
 
 @dataclass(frozen=True, eq=False)

@@ -85,8 +85,7 @@ def join(parts: Iterable[Quads]) -> Quads:
 def tile_uv(tiles: ArrayLike, within: Floats = SQUARE, per_row: int = TILES_PER_ROW) -> Floats:
     """Where tiles lie in their atlas. The inset keeps a tile's neighbours from bleeding in."""
     row, column = np.divmod(np.asarray(tiles, dtype=np.float32), per_row)
-    uv: Floats = (np.stack([column, row], axis=-1)[..., None, :] + 0.002 + 0.996 * within) / per_row
-    return uv
+    return (np.stack([column, row], axis=-1)[..., None, :] + 0.002 + 0.996 * within) / per_row
 
 
 def shade(light: ArrayLike, colour: ArrayLike = WHITE) -> Floats:
@@ -128,5 +127,4 @@ def rectangles(
 
 def centres_of(cells: ArrayLike, lift: float = 0.0) -> Floats:
     """The middle of the floor of each cell."""
-    centres: Floats = np.asarray(cells) + np.array([0.5, lift, 0.5])
-    return centres
+    return np.asarray(cells) + np.array([0.5, lift, 0.5])

@@ -51,9 +51,8 @@ class Panel:
     def button(self, box: Box, action: Action, ink: Ink | None = None) -> None:
         if ink:
             self.fill(box, ink)
-            self.fill(
-                Box(box.left, box.bottom - 2, box.width, 2), (*(c * 3 // 5 for c in ink[:3]), 255)
-            )
+            shadow = ink[0] * 3 // 5, ink[1] * 3 // 5, ink[2] * 3 // 5, 255
+            self.fill(Box(box.left, box.bottom - 2, box.width, 2), shadow)
         self.buttons.append((Box(*(edge * self.scale for edge in box)), action))
 
     @cached_property

@@ -43,7 +43,7 @@ class Island:
         along = np.linspace(0, 1, 8)[:, None, None]
         shadows = (self.tree_tops + along * drops * rays)[..., [0, 2]]
         over_level = (shadows > -1) & (shadows < np.add(self.level_size, 1))
-        return _forest(self, tuple(over_level.all(axis=2).any(axis=0)))
+        return _forest(self, tuple(np.ravel(over_level.all(axis=2).any(axis=0))))
 
 
 @lru_cache(maxsize=1)

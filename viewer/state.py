@@ -55,7 +55,7 @@ class Viewer:
         self.dialog: Literal["help", "levels"] | None = None
         self.pointer: tuple[float, float] | None = None
         self.requests: list[Literal["screenshot", "quit"]] = []  # for the window to carry out
-        self.say("")
+        self.message, self.message_ends = "", 0.0
         self.show(solved)
 
     def show(self, solved: Solved) -> None:

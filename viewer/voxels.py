@@ -95,13 +95,11 @@ class Voxels:
             outwards * np.eye(3, dtype=int)[a] for a in np.flatnonzero(NORMALS[face] == 0)
         )
         a, b, between = (_at(self.solid, in_front + way) for way in (one, other, one + other))
-        light: Floats = OCCLUSION[np.where(a & b, 3, a.astype(int) + b + between)]
-        return light
+        return OCCLUSION[np.where(a & b, 3, a.astype(int) + b + between)]
 
 
 def _at(padded: Bools, cells: Ints) -> Bools:
-    found: Bools = padded[cells[..., 0] + 1, cells[..., 1] + 1, cells[..., 2] + 1]
-    return found
+    return padded[cells[..., 0] + 1, cells[..., 1] + 1, cells[..., 2] + 1]
 
 
 def _exposed(present: Bools, hides: Bools) -> Iterator[tuple[int, Ints]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from valuecraft.world.arrays import Ints, freeze
 from valuecraft.world.blocks import Block
@@ -36,6 +36,6 @@ class Level:
     def __post_init__(self) -> None:
         freeze(self)
 
-    def table(self, trait: Callable[[Block], object], dtype: DTypeLike = None) -> NDArray[Any]:
+    def table(self, trait: Callable[[Block], object]) -> NDArray[Any]:
         """One trait of every block in the palette. Index it with `blocks` to map the level."""
-        return np.array([trait(block) for block in self.palette], dtype=dtype)
+        return np.array([trait(block) for block in self.palette])

@@ -73,7 +73,7 @@ class MDP:
     def largest_reward(self) -> float:
         return float(max(self.reward.max(), -self.reward.min()))
 
-    def expect(self, quantity: Floats | Bools) -> Floats:
+    def expect(self, quantity: Floats | Ints | Bools) -> Floats:
         """[state, action]: the mean over the outcomes of a quantity [state, action, outcome]."""
         mean: Floats = np.einsum("sao,sao->sa", self.probability, quantity)
         if np.isnan(mean).any():  # 0·∞: what can't happen counts for nothing

@@ -34,7 +34,7 @@ class Terrain:
     """A level as the Creeper's body meets it. Each array is indexed [x, y, z]."""
 
     def __init__(self, level: Level) -> None:
-        matter = level.table(lambda block: block.matter, np.uint8)[level.blocks]
+        matter = level.table(lambda block: block.matter).astype(np.uint8)[level.blocks]
         matter = np.pad(matter, ((0, 0), (0, SKY), (0, 0)))
         fence = matter == Matter.FENCE
         self.safe_drop = level.rules.safe_drop

@@ -101,7 +101,7 @@ def build_world(level: Level) -> World:
     n_states = fallen + bool((leads_to[acting] == fallen).any())
     chances = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
     directions = np.add.outer(range(len(OFFSETS)), TURNS[: len(chances)]) % len(OFFSETS)
-    valid = np.zeros((n_states, len(OFFSETS)), dtype=bool)
+    valid = np.zeros((n_states, len(OFFSETS)), dtype=bool, order="F")  # as the others come out
     valid[acting] = True
     goal = np.append(level.table(lambda block: block.goal)[ground], False)
     mdp = MDP(
