@@ -105,9 +105,19 @@ def test_importing_the_library_loads_nothing_heavy():
     assert not {"ursina", "panda3d", "numba", "scipy", "matplotlib", "gymnasium"} & set(loaded)
 
 
-def test_render_draws_the_3d_view_the_right_way_round(tmp_path):
+@pytest.mark.parametrize("driver", [{}, {"__EGL_VENDOR_LIBRARY_FILENAMES": "none"}])
+def test_render_draws_the_3d_view_the_right_way_round(tmp_path, driver):
     done = run(
-        "render", "creeper", "-o", "a.png", "--size", "640x480", "--overlay", "none", cwd=tmp_path
+        "render",
+        "creeper",
+        "-o",
+        "a.png",
+        "--size",
+        "640x480",
+        "--overlay",
+        "none",
+        cwd=tmp_path,
+        **driver,
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert [file.name for file in tmp_path.iterdir()] == ["a.png"]

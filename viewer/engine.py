@@ -19,7 +19,11 @@ print-pipe-types false
 model-cache-dir
 depth-bits 24
 """
-_RENDERERS = ("pandagl", "p3headlessgl", "p3tinydisplay")  # the last needs no driver at all
+_RENDERERS = (  # modules, best first, and the pipe to ask of one if not its usual
+    ("pandagl", None),
+    ("p3headlessgl", None),
+    ("p3tinydisplay", "TinyOffscreenGraphicsPipe"),  # needs no driver at all
+)
 
 
 class NoDisplayError(ValuecraftError):
@@ -80,7 +84,7 @@ def open_buffer(size: tuple[int, int]) -> Iterator[Any]:
     """Somewhere to draw that needs no display."""
     p3d.load_prc_file_data("", _SETTINGS)
     with _silence():
-        buffer = next(filter(None, (_buffer(renderer, size) for renderer in _RENDERERS)), None)
+        buffer = next(filter(None, (_buffer(*renderer, size) for renderer in _RENDERERS)), None)
     if buffer is None:
         raise ValuecraftError(f"No renderer here can draw {size[0]}×{size[1]}. Try a smaller size.")
     try:
@@ -89,8 +93,9 @@ def open_buffer(size: tuple[int, int]) -> Iterator[Any]:
         buffer.get_engine().remove_window(buffer)
 
 
-def _buffer(renderer: str, size: tuple[int, int]) -> Any:
-    pipe = p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(renderer)
+def _buffer(module: str, kind: str | None, size: tuple[int, int]) -> Any:
+    pipes = p3d.GraphicsPipeSelection.get_global_ptr()
+    pipe = pipes.make_pipe(kind, module) if kind else pipes.make_module_pipe(module)
     if pipe is None or not pipe.is_valid():
         return None
     wanted = p3d.FrameBufferProperties()

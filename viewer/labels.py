@@ -22,7 +22,7 @@ from valuecraft.world.level import Cell
 from valuecraft.world.text import label, signed
 from valuecraft.world.world import NO_STATE
 
-SMALLEST, LARGEST = 14, 22  # the height of digits in pixels, before scaling
+SMALLEST, LARGEST = 14, 26  # the height of digits in pixels, before scaling
 MOST = 1500  # more would not fit on any screen
 FLOAT = 0.2  # how far up the screen a label floats, in blocks
 NAME_COLOUR = (1.0, 0.93, 0.45, 1.0)
@@ -40,9 +40,9 @@ class Spots:
     height: int  # of digits
     smallest: int  # that they may shrink to
 
-    def over(self, cells: ArrayLike, blocks_up: float) -> Floats:
+    def over(self, cells: ArrayLike, blocks_up: Floats | float) -> Floats:
         pixels, room = self.camera.project(mesh.centres_of(np.reshape(cells, (-1, 3))))
-        return pixels - np.outer(room, (0, blocks_up))
+        return pixels - np.outer(room * blocks_up, (0, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
 
     # Where blocks are narrower than a label, take every second one, or fourth, and the goals.
     smallest = SMALLEST * max(scale, 1) * min(text_size, max(1, text_size / 1.4))
-    stride = 2 ** np.ceil(np.log2(np.maximum(2.6 * smallest / room[shown], 1))).astype(int)
+    stride = 2 ** np.ceil(np.log2(np.maximum(3.3 * smallest / room[shown], 1))).astype(int)
     in_step = (cells[shown][:, [0, 2]] % stride[:, None] == 0).all(axis=1)
     shown = shown[in_step | floor.world.mdp.goal[floor.states[shown]]]
     shown = shown[np.argsort(-room[shown], kind="stable")[:MOST]]
@@ -79,7 +79,7 @@ def values(spots: Spots, solution: Solution, under_names: bool = False) -> Label
     for decimals, share in ((4, 0.86), (3, 0.72), (2, 0.86)):  # of a block's width
         texts = [label(value, decimals) for value in solution.values[states].tolist()]
         fits = share * spots.room / (max(map(fonts.digits_width, texts), default=0) + 0.3)
-        if fits >= max(0.85 * spots.height, 1.3 * spots.smallest):
+        if fits >= 1.3 * spots.smallest:
             break
     height = np.clip(fits, spots.smallest, max(spots.smallest, spots.height * 0.85**under_names))
     centres = spots.over(spots.floor.world.cells[states], 0.04 if under_names else FLOAT)
@@ -115,7 +115,9 @@ def rewards(spots: Spots) -> Layer:
     """A badge on every block that pays a reward of its own."""
     world = spots.floor.world
     paid = {state: pay for state in spots.states if (pay := world.block(state).reward) is not None}
-    centres = spots.over(world.cells[list(paid)], -0.2)
+    # Where there is no value or arrow, a badge takes the arrow's place. Else it goes on top.
+    up = np.where(world.mdp.terminal[list(paid)], -0.2, FLOAT + 1.4 * spots.height / spots.room)
+    centres = spots.over(world.cells[list(paid)], up)
     return badges(
         list(paid.values()),
         centres,

@@ -19,6 +19,7 @@ from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.world import World
 
 MOST_PLAYERS = 24
+SMALLEST_VIEW = 6.5  # blocks; any nearer, and the Creeper would fill the window
 FIGURE_HEIGHT = 1.4
 POP_UP_SECONDS = 1.6
 LAVA_FRAMES_PER_SECOND = 7
@@ -67,6 +68,7 @@ def _outline(world: World, tight: bool) -> Floats:
     """Points that must be in the picture: the level's rim, and a figure on any of its blocks."""
     width, _, depth = world.level.blocks.shape
     margin = scenery.KERB + (0 if tight else min(0.7, depth / 14))
+    margin = max(margin, (SMALLEST_VIEW - max(width, 1.5 * depth)) / 3)
     rim = [
         (x, y, z)
         for x in (-margin, width + margin)
@@ -153,7 +155,9 @@ def _pop_ups(viewer: Viewer, camera: Camera, height: int) -> Layers:
     if "rewards" in viewer.overlays and age < 1 and (paid := playback.episode.moves[-1]).reward:
         cell = paid.landing if paid.landing[1] >= 0 else paid.origin
         pixel, _ = camera.project(mesh.centres_of([cell], FIGURE_HEIGHT + 0.5 + age**0.5))
-        layers["paid"] = labels.badges([paid.reward], pixel, round(height * 1.3))
+        layers["paid"] = labels.badges(
+            [paid.reward], pixel, round(height * (1.3 if playback.act is Act.ENDING else 0.85))
+        )
     if playback.act is Act.MOVING and playback.move and slipped(playback.move):
         pixel, _ = camera.project(
             [acting.creeper_place(playback) + np.array([0, FIGURE_HEIGHT + 0.6, 0])]

@@ -106,7 +106,7 @@ def island(level: Level) -> Island:
     roots = _spread_out(rng.permutation(spots[roomy[lawn]]), gap=3.0)
     plants = _plants(rng, spots[(rng.random(len(spots)) < 0.22) & (spots[:, 2] < depth)])
     ground = Voxels(blocks, _PALETTE).cubes().moved(corner)
-    ground = _dimmed(ground)
+    ground = _dimmed(ground, width, depth)
     return Island(
         Layer(ground, atlas()),
         Layer(plants, atlas(), "cutout"),
@@ -116,9 +116,12 @@ def island(level: Level) -> Island:
     )
 
 
-def _dimmed(ground: Quads) -> Quads:
-    """Scenery is a little darker than the level, and darker still deep down."""
-    light = 0.84 * np.clip(1 + 0.09 * ground.corners[..., 1], 0.4, 1)
+def _dimmed(ground: Quads, width: int, depth: int) -> Quads:
+    """Scenery is a little darker than the level, darker still deep down, and black in pits."""
+    x, y, z = ground.corners.transpose(2, 0, 1)
+    light = 0.84 * np.clip(1 + 0.09 * y, 0.4, 1)
+    in_pit = ((x >= 0) & (x <= width) & (z >= 0) & (z <= depth)).all(axis=1)
+    light[in_pit] *= np.clip(0.6 + 0.4 * y[in_pit], 0.08, 1)
     return Quads(ground.corners, ground.uv, mesh.shade(light, ground.colours))
 
 

@@ -1,5 +1,6 @@
 """The real window: it passes events to the interaction, and frames to the stage."""
 
+import sys
 from datetime import datetime
 from typing import Any
 
@@ -91,8 +92,7 @@ class Window:
 
     def _save_screenshot(self) -> None:
         folder = user_pictures_path() / "Valuecraft"
-        file = folder / f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
-        file = file.with_name(f"{file.name}.png")
+        file = folder / f"{datetime.now():%Y-%m-%d_%H.%M.%S.%f}.png"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self.stage.picture().save(file, compress_level=1)
@@ -112,11 +112,11 @@ class Window:
         middle = here.left + here.width / 2, here.top + here.height / 2
         return next((screen for screen in screens if screen.contains(*middle)), screens[0])
 
-    def _move_to(self, box: Box, undecorated: bool = False) -> None:
+    def _move_to(self, box: Box, fills_screen: bool = False) -> None:
         left, top, width, height = map(int, box)
-        wanted = p3d.WindowProperties(
-            origin=(left, top), size=(width, height), undecorated=undecorated
-        )
+        wanted = p3d.WindowProperties(origin=(left, top), size=(width, height))
+        # On Windows, true full screen always takes the main monitor, and not the projector.
+        setattr(wanted, "undecorated" if sys.platform == "win32" else "fullscreen", fills_screen)
         self.app.win.request_properties(wanted)
 
     def _fit_on_screen(self) -> None:
@@ -124,13 +124,12 @@ class Window:
         if width > screen.width or height > screen.height:
             width, height = min(width, int(screen.width)), min(height, int(screen.height * 0.9))
         left, top = (screen.width - width) / 2, (screen.height - height) / 2
-        self.home = Box(screen.left + left, screen.top + top, width, height)
-        self._move_to(self.home)
+        self._move_to(Box(screen.left + left, screen.top + top, width, height))
 
     def _toggle_full_screen(self) -> None:
         if self.windowed is None:
             self.windowed = self._place()
-            self._move_to(self._screen(), undecorated=True)
+            self._move_to(self._screen(), fills_screen=True)
         else:
             self._move_to(self.windowed)
             self.windowed = None
