@@ -22,17 +22,30 @@ def q_values(mdp: MDP, values: Floats) -> Floats:
     return np.where(mdp.valid, q, -np.inf)
 
 
-def backup(mdp: MDP, values: Floats) -> Floats:
-    return np.where(mdp.terminal, 0.0, q_values(mdp, values).max(axis=1))
+def backup(mdp: MDP, values: Floats, policy: Floats | None = None) -> Floats:
+    """Each state's highest Q; or, given a policy's chances [state, action], its average Q."""
+    q = q_values(mdp, values)
+    if policy is None:
+        return np.where(mdp.terminal, 0.0, q.max(axis=1))
+    return (policy * np.where(policy > 0, q, 0)).sum(axis=1)
 
 
-def best_actions(mdp: MDP, values: Floats) -> Bools:
+def best_actions(mdp: MDP, values: Floats, tie: float = TIE) -> Bools:
     """[state, action]: every action that ties for the highest Q."""
     q = q_values(mdp, values)
-    sizes = np.abs(np.nan_to_num(values, posinf=0, neginf=0))
-    margin = TIE * mdp.expect(np.abs(mdp.reward) + mdp.gamma * sizes[mdp.next_state])
-    best: Bools = q + margin >= (q - margin).max(axis=1, keepdims=True)
-    return best & mdp.valid
+    margin = tie * q_sizes(mdp, values)
+    return mdp.valid & (q + margin >= (q - margin).max(axis=1, keepdims=True))
+
+
+def q_sizes(mdp: MDP, values: Floats) -> Floats:
+    """[state, action]: Q with no minus signs, which is what its rounding is relative to."""
+    sizes = np.where(np.isfinite(values), np.abs(values), 0)
+    return mdp.expect(np.abs(mdp.reward) + mdp.gamma * sizes[mdp.next_state])
+
+
+def tidy(sums: Floats, sizes: Floats) -> Floats:
+    """Ten steps of −0.1 and a goal of 1 come to 0, and not to the −8e-17 that rounding leaves."""
+    return np.where(np.abs(sums) <= ROUNDING * sizes, 0.0, sums)
 
 
 def error_bound(mdp: MDP, values: Floats, next_change: float) -> float | None:

@@ -1,13 +1,19 @@
 """An algorithm is a stream of estimates. Its caller decides when to stop."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.arrays import Floats
+
+Phase = Literal["start", "sweep", "evaluate", "improve", "wander", "mark", "stuck", "discount"]
 
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
     values: Floats
-    sweeps: int
-    error_bound: float | None  # proved for every state, or None
-    policy: Ints | None = None  # if the algorithm keeps one
+    sweeps: int = 0
+    phase: Phase = "start"
+    error_bound: float | None = None  # proved for every state, or None
+    policy: Floats | None = None  # [state, action]: chances, if the algorithm keeps a policy
+    converged: bool = False
+    visit: tuple[int, int] | None = None  # a state and an action, if the algorithm walks

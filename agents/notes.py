@@ -1,24 +1,72 @@
 """Plain words for answers that would surprise a student."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
-from valuecraft.agents.policy import as_chances
+from valuecraft.agents.policy import path
 from valuecraft.agents.reach import can_reach
-from valuecraft.agents.solve import Solution
+from valuecraft.agents.solve import Solution, solve
+from valuecraft.world.errors import UnboundedError
+from valuecraft.world.mdp import MDP
+from valuecraft.world.text import number, percent
+
+ROUND_GAMMAS = (*(n / 100 for n in range(1, 100)), 0.995, 0.999, 0.9999, 1.0)
+SEARCH_LIMIT = 20_000  # states; in more, solving again for other γ would take too long
 
 
-def notes(solution: Solution) -> list[str]:
-    mdp, found = solution.mdp, []
+def notes(solution: Solution, try_other_gammas: bool = True) -> list[str]:
+    return list(_notes(solution, try_other_gammas and solution.mdp.n_states <= SEARCH_LIMIT))
+
+
+def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
+    mdp, (success, death, steps) = solution.mdp, solution.odds
     if not mdp.goal.any():
-        found.append("There is no goal that the Creeper could stand on.")
-    elif not any(
-        can_reach(mdp, mdp.goal, allowed)[mdp.start]
-        for allowed in (as_chances(mdp, solution.policy) > 0, mdp.valid)
-    ):
-        found.append("The goal can't be reached from the start.")
+        yield "There is no goal that the Creeper could stand on."
+    elif not success and not can_reach(mdp, mdp.goal, mdp.valid)[mdp.start]:
+        yield "The goal can't be reached from the start."
+    elif solution.is_optimal and _heads_for_death(solution):
+        yield "Dying is cheaper than walking: the moves to the goal would cost more than it pays."
+    elif solution.is_optimal and steps is None and success + death < 0.5:
+        gains = solution.values[mdp.start] > 0
+        why = "it collects more that way" if gains else "the way there costs more than it pays"
+        advice = _when_it_would_go(mdp) if try_other_gammas else ""
+        yield f"Hiding from the goal for ever is optimal: {why}. {advice}".strip()
+    elif solution.converged and steps is None:
+        yield f"This policy has a {percent(1 - success - death)} chance of never ending."
+
     if doomed := int(np.isneginf(solution.values).sum()):
-        found.append(
+        yield (
             f"{doomed:,} of the states {'is' if doomed == 1 else 'are'} worth -∞: from there the "
             "Creeper may go on paying for ever, and γ = 1 discounts none of it."
         )
-    return found
+
+
+def _heads_for_death(solution: Solution) -> bool:
+    mdp, (success, death, _) = solution.mdp, solution.odds
+    end = path(mdp, solution.policy, mdp.start)[-1]
+    meant = mdp.terminal[end] and not mdp.goal[end]
+    return bool(
+        death > 0.5
+        and (meant or not success)
+        and solution.values[mdp.start] <= 0
+        and end != mdp.start
+    )
+
+
+def _when_it_would_go(mdp: MDP) -> str:
+    def goes(gamma: float) -> bool:
+        try:
+            success, death, _ = solve(replace(mdp, gamma=gamma)).odds
+        except UnboundedError:
+            return False
+        return success > 0 and success + death >= 0.5
+
+    higher = [gamma for gamma in ROUND_GAMMAS if gamma > mdp.gamma]
+    lower = [gamma for gamma in reversed(ROUND_GAMMAS) if gamma < mdp.gamma]
+    for gammas in (higher, lower):
+        if gammas and goes(gammas[-1]):
+            return f"At γ = {number(gammas[bisect_left(gammas, True, key=goes)])} it would go."
+    return "It would not go even at γ = 1."

@@ -11,28 +11,42 @@ NO_ACTION = -1
 
 def steps_to(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
     """The fewest moves from each state to a target, with luck and allowed actions; or NEVER."""
+    origins, arrivals = _links(mdp, allowed)
+    return _spread(targets, arrivals, origins)
+
+
+def reachable_from(mdp: MDP, start: int, allowed: Bools) -> Bools:
+    origins, arrivals = _links(mdp, allowed)
+    return _spread(np.arange(mdp.n_states) == start, origins, arrivals) != NEVER
+
+
+def _links(mdp: MDP, allowed: Bools) -> tuple[Ints, Ints]:
     possible = mdp.possible & allowed[:, :, None]
-    sources = np.repeat(np.arange(mdp.n_states, dtype=np.int32), possible.sum(axis=(1, 2)))
-    arrivals = mdp.next_state[possible]
-    comes_from = sources[np.argsort(arrivals, kind="stable")]
-    first = np.append(0, np.bincount(arrivals, minlength=mdp.n_states).cumsum())
-    steps = np.where(targets, 0, NEVER)
-    queue = np.argsort(~targets, kind="stable")
-    _search_backwards(first.data, comes_from.data, steps.data, queue.data, int(targets.sum()))
+    origins = np.repeat(np.arange(mdp.n_states, dtype=np.int32), possible.sum(axis=(1, 2)))
+    return origins, mdp.next_state[possible]
+
+
+def _spread(seeds: Bools, tails: Ints, heads: Ints) -> Ints:
+    """How many links, each from a tail to its head, lie between the seeds and each state."""
+    neighbours = heads[np.argsort(tails, kind="stable")]
+    first = np.append(0, np.bincount(tails, minlength=len(seeds)).cumsum())
+    steps = np.where(seeds, 0, NEVER)
+    queue = np.argsort(~seeds, kind="stable")
+    _breadth_first(first.data, neighbours.data, steps.data, queue.data, int(seeds.sum()))
     return steps
 
 
-def _search_backwards(
-    first: memoryview, comes_from: memoryview, steps: memoryview, queue: memoryview, queued: int
+def _breadth_first(
+    first: memoryview, neighbours: memoryview, steps: memoryview, queue: memoryview, queued: int
 ) -> None:
     done = 0
     while done < queued:
         state = queue[done]
         done += 1
-        for earlier in comes_from[first[state] : first[state + 1]]:
-            if steps[earlier] == NEVER:
-                steps[earlier] = steps[state] + 1
-                queue[queued] = earlier
+        for neighbour in neighbours[first[state] : first[state + 1]]:
+            if steps[neighbour] == NEVER:
+                steps[neighbour] = steps[state] + 1
+                queue[queued] = neighbour
                 queued += 1
 
 
@@ -46,7 +60,8 @@ def approach(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
     steps = np.where(steps == NEVER, steps.max() + 1, steps).astype(np.float32)
     steps_after = steps[mdp.next_state]
     may_get_closer = allowed & (mdp.possible & (steps_after < steps[:, None, None])).any(axis=2)
-    choice = np.where(may_get_closer, mdp.expect(steps_after), np.inf).argmin(axis=1)
+    expected = np.where(may_get_closer, mdp.expect(steps_after), np.inf)
+    choice = mdp.n_actions - 1 - expected[:, ::-1].argmin(axis=1)  # of equals, the last
     return np.where(may_get_closer.any(axis=1), choice, NO_ACTION)
 
 

@@ -1,95 +1,154 @@
 """Run a planner until its answer is good enough."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from valuecraft.agents.bellman import best_actions, distance, q_values
+from valuecraft.agents.bellman import TIE, best_actions, q_sizes, q_values, tidy
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.policy import first_of, towards_goal
-from valuecraft.agents.policy_iteration import policy_iteration
-from valuecraft.agents.value_iteration import value_iteration
-from valuecraft.world.arrays import Floats, Ints
-from valuecraft.world.errors import InputError
+from valuecraft.agents.odds import Odds, odds
+from valuecraft.agents.planning import Plan, estimates, exact_values
+from valuecraft.agents.policy import as_chances, evenly, first_of, given, pick, towards_goal
+from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.errors import InputError, UnboundedError
 from valuecraft.world.mdp import MDP
 
-METHODS = ("auto", "value-iteration")
-EXACT_LIMIT = 100_000  # with more states than this, sweeps beat linear solves
-MAX_SWEEPS = 100_000
+MOST_SWEEPS = 100_000  # and a fifth as many in place, which is far slower
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Solution:
-    mdp: MDP = field(repr=False)
-    method: str
-    values: Floats
-    policy: Ints  # an action for each state, and −1 where the episode is over
-    error_bound: float | None  # no value is further than this from the optimal one
-    converged: bool
-    sweeps: int
+    """An estimate, finished or not, and the way that the Creeper acts on it."""
+
+    mdp: MDP
+    plan: Plan
+    estimate: Estimate
+
+    def __repr__(self) -> str:
+        return f"Solution({self.method}, values={self.values}, error_bound={self.error_bound})"
+
+    @property
+    def method(self) -> str:
+        return self.plan.method
+
+    @cached_property
+    def values(self) -> Floats:
+        values = self.estimate.values
+        if self.estimate.phase != "sweep":
+            return values
+        best = q_values(self.mdp, values).argmax(axis=1, keepdims=True)
+        return tidy(values, np.take_along_axis(q_sizes(self.mdp, values), best, axis=1)[:, 0])
+
+    @property
+    def error_bound(self) -> float | None:
+        """No value is further than this from the true one."""
+        return self.estimate.error_bound
+
+    @property
+    def converged(self) -> bool:
+        return self.estimate.converged
+
+    @property
+    def sweeps(self) -> int:
+        return self.estimate.sweeps
+
+    @cached_property
+    def is_optimal(self) -> bool:
+        return self.converged and self.plan.evaluated(self.mdp) is None
 
     @cached_property
     def q(self) -> Floats:
-        """[state, action]: the value of taking the action, and acting well afterwards."""
-        return q_values(self.mdp, self.values)
+        """[state, action]: the value of taking the action, and carrying on as these values say."""
+        return tidy(q_values(self.mdp, self.values), q_sizes(self.mdp, self.values))
+
+    @cached_property
+    def best(self) -> Bools:
+        """[state, action]: all that tie for the highest Q, as nearly as these values can tell."""
+        swept = self.converged and self.estimate.phase == "sweep"
+        return best_actions(self.mdp, self.values, 2 * min(self.plan.tol, 1e-6) if swept else TIE)
+
+    @cached_property
+    def arrows(self) -> Bools:
+        """[state, action]: what a picture points out. That is every tie, or else the policy."""
+        return self.best if self.is_optimal else self.chances > 0
+
+    @cached_property
+    def chances(self) -> Floats:
+        """[state, action]: how the Creeper acts. On unfinished values, ties break at random."""
+        if self.is_optimal:
+            return as_chances(self.mdp, self.policy)
+        return evenly(self.best) if self.estimate.policy is None else self.estimate.policy
+
+    @cached_property
+    def policy(self) -> Ints:
+        """One action for each state, and −1 where the episode is over."""
+        mdp, own = self.mdp, self.estimate.policy
+        if self.is_optimal:
+            best = best_actions(mdp, self.values)
+            return towards_goal(mdp, best, otherwise=first_of(best if own is None else own > 0))
+        taken = self.chances > 0  # of several, a greedy one
+        greedy = np.where((taken & self.best).any(axis=1, keepdims=True), taken & self.best, taken)
+        return pick(evenly(greedy), np.random.default_rng(self.plan.seed))
+
+    @cached_property
+    def odds(self) -> Odds:
+        """The chances of success and of death, and the expected steps, from the start."""
+        return odds(self.mdp, self.chances, self.mdp.start)
 
 
-def solve(mdp: MDP, tol: float = 1e-6, method: str = "auto", sweeps: int | None = None) -> Solution:
-    """Find the optimal values to within `tol`, or stop after so many `sweeps` from zero."""
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. The methods are: {', '.join(METHODS)}.")
-    if not tol > 0:
-        raise InputError(f"tol can't be {tol}. Give a number above 0, such as 1e-6.")
+def solve(
+    mdp: MDP,
+    tol: float = 1e-6,
+    method: str = "auto",
+    sweeps: int | None = None,
+    policy: str | ArrayLike | None = None,
+    init: str = "zero",
+    seed: int = 0,
+) -> Solution:
+    """Find the values to within `tol`, or stop after so many `sweeps`.
+
+    A `policy` is "random", one action for all states, an action for each, or chances
+    [state, action].
+    """
+    if not isinstance(mdp, MDP):
+        raise InputError("solve takes an MDP, as in vc.solve(vc.load('creeper').mdp).")
+    chances = None if policy is None else given(mdp, policy)
+    return carry_out(mdp, Plan(method, chances, init, seed, tol), sweeps)
+
+
+def carry_out(mdp: MDP, plan: Plan, sweeps: int | None = None) -> Solution:
     if sweeps is not None and sweeps < 0:
         raise InputError(f"sweeps can't be {sweeps}. Give a whole number, such as 3.")
-
-    if sweeps is not None:
-        method = "value-iteration"
-        estimate = _last(islice(value_iteration(mdp), sweeps), mdp)
-    elif method == "auto":
-        estimate = _last(_until(tol, value_iteration(mdp)) if _is_large(mdp) else _exact(mdp), mdp)
-    elif mdp.gamma < 1:
-        estimate = _last(_until(tol, value_iteration(mdp)), mdp)
-    else:
-        estimate = _last(_until(tol, _beside_exact(mdp, value_iteration(mdp))), mdp)
-
-    best = best_actions(mdp, estimate.values)
-    otherwise = first_of(best) if estimate.policy is None else estimate.policy
-    policy = towards_goal(mdp, best, otherwise)
-    bound = estimate.error_bound
-    converged = method == "auto" if bound is None else bound <= tol
-    return Solution(mdp, method, estimate.values, policy, bound, converged, estimate.sweeps)
-
-
-def _is_large(mdp: MDP) -> bool:
-    return mdp.n_states > EXACT_LIMIT and mdp.gamma <= 0.999
-
-
-def _exact(mdp: MDP) -> Iterator[Estimate]:
-    """Heading straight for the goal is often optimal already, or nearly."""
-    return policy_iteration(mdp, towards_goal(mdp, mdp.valid, first_of(mdp.valid)))
-
-
-def _beside_exact(mdp: MDP, estimates: Iterable[Estimate]) -> Iterator[Estimate]:
-    """At γ = 1 sweeps prove nothing and never reach −∞, so measure them against the answer."""
-    exact = _last(_exact(mdp), mdp).values
-    for estimate in estimates:
-        values = np.where(np.isinf(exact), exact, estimate.values)
-        yield replace(estimate, values=values, error_bound=distance(values, exact))
-
-
-def _until(tol: float, estimates: Iterable[Estimate]) -> Iterator[Estimate]:
-    for estimate in islice(estimates, MAX_SWEEPS):
-        yield estimate
-        if estimate.error_bound is not None and estimate.error_bound <= tol:
-            return
-
-
-def _last(estimates: Iterable[Estimate], mdp: MDP) -> Estimate:
-    last = Estimate(np.zeros(mdp.n_states), 0, None)
-    for estimate in estimates:
+    if plan.method == "auto" and (sweeps is not None or plan.init == "random"):
+        plan = replace(plan, method="value-iteration")
+    exact = None
+    if mdp.gamma == 1 and plan.method in ("value-iteration", "in-place", "evaluate"):
+        try:
+            exact = exact_values(mdp, plan)
+        except UnboundedError:
+            if sweeps is None:
+                raise
+    stream = estimates(mdp, plan, exact)
+    if sweeps is None:
+        stream = until_finished(plan, stream)
+    last = next(stream)
+    for estimate in stream:
+        if sweeps is not None and estimate.sweeps > sweeps:
+            break
         last = estimate
-    return last
+    return Solution(mdp, plan, last)
+
+
+def until_finished(plan: Plan, stream: Iterator[Estimate]) -> Iterator[Estimate]:
+    """Stop at the answer; or when sweeps no longer change anything, or have gone on too long."""
+    most = MOST_SWEEPS // 5 if plan.method == "in-place" else MOST_SWEEPS
+    values: Floats = np.empty(0)
+    for estimate in stream:
+        yield estimate
+        stalled = estimate.phase == "sweep" and np.array_equal(estimate.values, values)
+        if estimate.converged or stalled or estimate.sweeps >= most:
+            return
+        values = estimate.values

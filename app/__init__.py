@@ -6,7 +6,8 @@
 """
 
 from valuecraft.agents.solve import Solution, solve
-from valuecraft.api import load
+from valuecraft.api import load, vary
+from valuecraft.levels.policies import load_policy
 from valuecraft.world.errors import InputError, UnboundedError, ValuecraftError
 from valuecraft.world.mdp import MDP
 from valuecraft.world.world import World
@@ -19,5 +20,7 @@ __all__ = [
     "ValuecraftError",
     "World",
     "load",
+    "load_policy",
     "solve",
+    "vary",
 ]

@@ -2,7 +2,11 @@
 
 import os
 
+from valuecraft.agents.breakpoints import Breakpoint, breakpoints
 from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
+from valuecraft.levels.schema import checked_rules, suggest
+from valuecraft.world.errors import InputError
+from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.world import World, build_world
 
 
@@ -16,3 +20,15 @@ def load(
     """Read a level file or a bundled level. A rule that is given replaces the level's own."""
     rules = {"gamma": gamma, "slip": slip, "step_reward": step_reward}
     return build_world(Catalog().load(level, rules))
+
+
+def vary(world: World, rule: str, low: float, high: float) -> list[Breakpoint]:
+    """Where the optimal policy changes, as gamma, slip or step_reward goes from low to high."""
+    key = rule.lower().replace("-", "_")
+    if key not in VARIABLE_RULES:
+        names = [name.replace("_", "-") for name in VARIABLE_RULES]
+        raise InputError(f"{rule!r} can't be varied. {suggest(rule, names, 'rules that can')}")
+    low, high = sorted(checked_rules({key: end})[key] for end in (low, high))
+    if low == high:
+        raise InputError(f"The range is only {low}. Give two different ends.")
+    return list(filter(None, breakpoints(lambda at: world.with_rules(**{key: at}).mdp, low, high)))

@@ -1,22 +1,24 @@
 """The command line. Heavy imports wait inside the commands that need them."""
 
 import io
-import re
+import os
 import sys
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from valuecraft import api
+from valuecraft import options as o
 from valuecraft.agents.notes import notes
-from valuecraft.agents.solve import METHODS, solve
+from valuecraft.agents.solve import carry_out
 from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
+from valuecraft.levels.schema import checked_rules
 from valuecraft.world.errors import InputError, ValuecraftError
-from valuecraft.world.level import Level
 from valuecraft.world.text import printable
-from valuecraft.world.world import build_world
 
-SMALLEST_PICTURE, LARGEST_PICTURE = 64, 4096
+PLOTS = ("values", "start-value", "convergence")
 
 cli = typer.Typer(
     help="Watch Bellman's equation steer a Creeper through a voxel world.\n\n"
@@ -28,41 +30,20 @@ cli = typer.Typer(
 )
 
 
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        raise typer.BadParameter(f"{text!r} is not a number. Write it like 0.9.") from None
-
-
-def _rule(about: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(parser=_number, metavar="NUMBER", help=about)
-    return option
-
-
-LevelName = Annotated[str, typer.Argument(metavar="LEVEL", help="A file or a bundled name.")]
-Gamma = Annotated[float | None, _rule("The discount γ, from 0 to 1.")]
-Slip = Annotated[float | None, _rule("The chance of going sideways, from 0 to 1.")]
-StepReward = Annotated[float | None, _rule("What each ordinary move pays.")]
-Method = Annotated[str, typer.Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")]
-Overlay = Annotated[
-    list[str] | None,
-    typer.Option(metavar="LIST", help="Any of values,heat,arrows,rewards,names; or none."),
-]
-Present = Annotated[bool, typer.Option("--present", help="Plain and large, for a projector.")]
-
-
 @cli.command("open")
 def open_window(
     context: typer.Context,
-    level: LevelName = DEFAULT_LEVEL,
+    level: o.LevelName = DEFAULT_LEVEL,
     paused: Annotated[bool, typer.Option("--paused", help="Wait before the first move.")] = False,
-    present: Present = False,
-    overlay: Overlay = None,
-    method: Method = "auto",
-    gamma: Gamma = None,
-    slip: Slip = None,
-    step_reward: StepReward = None,
+    present: o.Present = False,
+    overlay: o.Overlay = None,
+    method: o.Method = None,
+    policy: o.Policy = None,
+    init: o.Init = "zero",
+    seed: Annotated[int | None, typer.Option(min=0, help="Repeat the same slips and ties.")] = None,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
 ) -> None:
     """Open a level in the window."""
     from valuecraft.viewer.engine import NoDisplayError
@@ -70,17 +51,20 @@ def open_window(
     from valuecraft.viewer.state import Viewer, overlays_named
     from valuecraft.viewer.window import Window
 
-    overlays = overlays_named(overlay)
-    solved = Solved.of(_load(context, level, gamma, slip, step_reward), method)
-    viewer = Viewer(solved, context.obj, overlays)
+    overlays, world = overlays_named(overlay), o.world_of(context)
+    plan = o.plan_of(context, world)
+    viewer = Viewer(Solved.of(world), context.obj, overlays, seed=seed, plan=plan)
     viewer.playback.paused, viewer.presenting = paused, present
+    if plan.method != "auto":
+        viewer.to_lab().playing = not paused
     try:
         window = Window(viewer)
     except NoDisplayError as error:
         from valuecraft.terminal import print_solved
 
+        solution = viewer.solution if viewer.solution.converged else carry_out(world.mdp, plan)
         print(f"{error} Here is the solved map; `render` draws the 3D view to a file.\n")
-        print_solved(solved.world, solved.solution, list(solved.notes), context.obj)
+        print_solved(world, solution, notes(solution), context.obj)
     else:
         window.run()
 
@@ -98,22 +82,25 @@ def list_levels(context: typer.Context) -> None:
 @cli.command("solve")
 def solve_level(
     context: typer.Context,
-    level: LevelName = DEFAULT_LEVEL,
-    method: Method = "auto",
-    sweeps: Annotated[int | None, typer.Option(help="Stop after this many, from zero.")] = None,
-    tol: Annotated[float, _rule("How far a value may be from the optimal one.")] = 1e-6,
-    json: Annotated[bool, typer.Option("--json", help="Print only JSON, unrounded.")] = False,
-    gamma: Gamma = None,
-    slip: Slip = None,
-    step_reward: StepReward = None,
+    level: o.LevelName = DEFAULT_LEVEL,
+    method: o.Method = None,
+    policy: o.Policy = None,
+    init: o.Init = "zero",
+    seed: o.Seed = 0,
+    sweeps: o.Sweeps = None,
+    tol: Annotated[float, o.number_option("How far a value may be from the true one.")] = 1e-6,
+    json: o.Json = False,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
 ) -> None:
-    """Print a level's values and policy."""
-    world = build_world(_load(context, level, gamma, slip, step_reward))
-    solution = solve(world.mdp, tol, method, sweeps)
+    """Print a level's values, policy and odds."""
+    world = o.world_of(context)
+    solution = carry_out(world.mdp, o.plan_of(context, world), sweeps)
     if json:
-        from valuecraft.report import as_json
+        from valuecraft.report import solution_json
 
-        sys.stdout.buffer.writelines(as_json(world, solution, notes(solution)))
+        sys.stdout.buffer.writelines(solution_json(world, solution, notes(solution)))
     else:
         from valuecraft.terminal import print_solved
 
@@ -124,42 +111,115 @@ def solve_level(
 def render_level(
     context: typer.Context,
     output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .gif or .mp4 file.")],
-    level: LevelName = DEFAULT_LEVEL,
-    overlay: Overlay = None,
+    level: o.LevelName = DEFAULT_LEVEL,
+    overlay: o.Overlay = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
-    present: Present = False,
-    seed: Annotated[int, typer.Option(min=0, help="Decides where a film's Creeper slips.")] = 0,
-    method: Method = "auto",
-    gamma: Gamma = None,
-    slip: Slip = None,
-    step_reward: StepReward = None,
+    present: o.Present = False,
+    method: o.Method = None,
+    policy: o.Policy = None,
+    init: o.Init = "zero",
+    seed: o.Seed = 0,
+    sweeps: o.Sweeps = None,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
 ) -> None:
-    """Draw the 3D view to a file. It needs no display."""
+    """Draw the 3D view to a file. With a method, a film shows its sweeps."""
     from valuecraft.viewer.export import export
     from valuecraft.viewer.solved import Solved
     from valuecraft.viewer.state import Viewer, overlays_named
 
-    overlays, pixels = overlays_named(overlay), _size(size)
-    solved = Solved.of(_load(context, level, gamma, slip, step_reward), method)
-    viewer = Viewer(solved, context.obj, overlays, pixels, seed)
+    overlays, pixels, world = overlays_named(overlay), o.size_of(size), o.world_of(context)
+    plan, solved = o.plan_of(context, world), Solved.of(world)
+    if not solved.solution.converged:
+        carry_out(world.mdp, plan, sweeps)  # raises, if what was asked for has no answer
+    viewer = Viewer(solved, context.obj, overlays, pixels, seed, plan)
     viewer.presenting = present
-    export(viewer, output)
+    export(viewer, output, sweeps)
     print(f"Saved {printable(str(output))}")
 
 
-def _load(
-    context: typer.Context, name: str, gamma: float | None, slip: float | None, step: float | None
-) -> Level:
-    catalog: Catalog = context.obj
-    return catalog.load(name, {"gamma": gamma, "slip": slip, "step_reward": step})
+@cli.command("plot")
+def plot_level(
+    context: typer.Context,
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .svg or .pdf file.")],
+    level: o.LevelName = DEFAULT_LEVEL,
+    kind: Annotated[str, typer.Option(metavar="|".join(PLOTS), help="What to draw.")] = "values",
+    gammas: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Maps side by side, such as 0.5,0.9,0.99.")
+    ] = None,
+    method: o.Method = None,
+    policy: o.Policy = None,
+    init: o.Init = "zero",
+    seed: o.Seed = 0,
+    sweeps: o.Sweeps = None,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
+) -> None:
+    """Draw a flat figure for a slide."""
+    if kind not in PLOTS:
+        raise InputError(f"--kind can't be {kind!r}. Give one of: {', '.join(PLOTS)}.")
+    if kind != "values" and (gammas, method, policy, sweeps) != (None,) * 4:
+        raise InputError("--gammas, --method, --policy and --sweeps go only with --kind values.")
+    world = o.world_of(context)
+    plan = o.plan_of(context, world)
+    listed = [o.parse_number(text) for text in (gammas or "").replace(",", " ").split()]
+    worlds = [world.with_rules(**checked_rules({"gamma": each})) for each in listed] or [world]
+
+    from valuecraft.viewer import plots
+
+    with plots.drawing(output) as figure:
+        if kind == "values":
+            plots.heat_maps(figure, world, [carry_out(each.mdp, plan, sweeps) for each in worlds])
+        elif kind == "start-value":
+            plots.value_against_gamma(figure, world)
+        else:
+            plots.convergence(figure, world, init, seed)
+    print(f"Saved {printable(str(output))}")
 
 
-def _size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"(\d{1,5})[xX×](\d{1,5})", text.strip())
-    if not found or not all(SMALLEST_PICTURE <= int(n) <= LARGEST_PICTURE for n in found.groups()):
-        sides = f"each from {SMALLEST_PICTURE} to {LARGEST_PICTURE}"
-        raise InputError(f"--size can't be {text!r}. Give two sides like 1280x720, {sides}.")
-    return int(found[1]), int(found[2])
+@cli.command("vary")
+def vary_rule(
+    context: typer.Context,
+    level: o.LevelName,
+    rule: Annotated[str, typer.Argument(metavar="gamma|slip|step-reward")],
+    low: Annotated[
+        float | None, o.number_option("Default: 0, or -2 for a reward.", "--from")
+    ] = None,
+    high: Annotated[float | None, o.number_option("Default: 1, or 0 for a reward.", "--to")] = None,
+    json: o.Json = False,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
+) -> None:
+    """Find where the optimal policy changes."""
+    usual = (-2.0, 0.0) if "reward" in rule else (0.0, 1.0)
+    ends = usual[0] if low is None else low, usual[1] if high is None else high
+    world = o.world_of(context)
+    found = api.vary(world, rule, *ends)
+    if json:
+        from valuecraft.report import breakpoints_json
+
+        sys.stdout.buffer.write(breakpoints_json(world, rule, ends, found))
+    else:
+        from valuecraft.terminal import print_breakpoints
+
+        print_breakpoints(world, rule, ends, found)
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """A first word that names a command is that command. Else `open` is meant."""
+    commands = [str(command.name) for command in cli.registered_commands]
+    if arguments[:1] and arguments[0] in ("-h", "--help", *commands):
+        return arguments
+    for word in arguments[1:]:
+        if word in commands and not os.path.exists(word):  # noqa: PTH110
+            raise InputError(f"The command comes first, as in: {word} LEVEL --gamma 0.9")
+    if len(arguments) > 1 and not any(word.startswith("-") for word in arguments[:2]):
+        for near in get_close_matches(arguments[0], commands, n=1):
+            raise InputError(f"There is no command {arguments[0]!r}. Did you mean '{near}'?")
+    return ["open", *arguments]
 
 
 def main(script: str | None = None) -> None:
@@ -169,12 +229,8 @@ def main(script: str | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     beside = Path(script).resolve().parent / "levels" if script else None
     catalog = Catalog(beside) if beside and beside.is_dir() else Catalog()
-    arguments = sys.argv[1:]
-    known = ["-h", "--help", *(command.name for command in cli.registered_commands)]
-    if not arguments or arguments[0] not in known:
-        arguments.insert(0, "open")
     try:
-        cli(arguments, obj=catalog)
+        cli(_with_command(sys.argv[1:]), obj=catalog)
     except ValuecraftError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(error.exit_code)

@@ -1,10 +1,13 @@
-"""A solved level as JSON."""
+"""Answers as JSON."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
+import numpy as np
 from msgspec.json import encode
 
+from valuecraft.agents.breakpoints import Breakpoint
 from valuecraft.agents.policy import path
 from valuecraft.agents.solve import Solution
 from valuecraft.world.movement import DIRECTIONS
@@ -13,23 +16,18 @@ from valuecraft.world.world import World
 CELLS_AT_A_TIME = 20_000
 
 
-def route(world: World, solution: Solution) -> list[int]:
-    """The states with a cell that the policy visits from the start, with no slips."""
-    states = path(world.mdp, solution.policy, world.mdp.start)
-    return [state for state in states if state < len(world.cells)]
-
-
-def as_json(world: World, solution: Solution, notes: list[str]) -> Iterator[bytes]:
+def solution_json(world: World, solution: Solution, notes: list[str]) -> Iterator[bytes]:
     """In pieces, so that a million cells are never in memory at once. −∞ becomes null."""
-    start = world.mdp.start
+    start, value = world.mdp.start, float(solution.values[world.mdp.start])
+    route = [state for state in path(world.mdp, solution.policy, start) if state < len(world.cells)]
     summary = {
         "gamma": world.mdp.gamma,
         "method": solution.method,
         "converged": solution.converged,
         "sweeps": solution.sweeps,
         "error_bound": solution.error_bound,
-        "start": {"cell": world.cell(start), "value": float(solution.values[start])},
-        "path": world.cells[route(world, solution)].tolist(),
+        "start": {"cell": world.cell(start), "value": value, **solution.odds._asdict()},
+        "path": world.cells[route].tolist(),
         "notes": notes,
     }
     yield encode(summary)[:-1] + b',"cells":['
@@ -40,15 +38,35 @@ def as_json(world: World, solution: Solution, notes: list[str]) -> Iterator[byte
 
 
 def _cells(world: World, solution: Solution, states: slice) -> list[dict[str, Any]]:
-    columns = (world.cells, solution.values, world.mdp.terminal, solution.policy, solution.q)
+    columns = (world.cells, solution.values, world.ends, solution.policy, solution.q, solution.best)
     rows = zip(*(column[states].tolist() for column in columns), strict=True)
     return [
         {
             "cell": cell,
             "value": value,
-            "terminal": terminal,
-            "action": None if terminal else DIRECTIONS[action],
-            "q": {} if terminal else dict(zip(DIRECTIONS, q, strict=True)),
+            "terminal": ends,
+            "action": None if ends else DIRECTIONS[action],
+            "best": [] if ends else list(compress(DIRECTIONS, best)),
+            "q": {} if ends else dict(zip(DIRECTIONS, q, strict=True)),
         }
-        for cell, value, terminal, action, q in rows
+        for cell, value, ends, action, q, best in rows
     ]
+
+
+def turns(point: Breakpoint) -> list[tuple[int, str, str]]:
+    """Each state whose action changes at a breakpoint: from what, and to what."""
+    states = np.flatnonzero(point.before != point.after).tolist()
+    return [(s, DIRECTIONS[point.before[s]], DIRECTIONS[point.after[s]]) for s in states]
+
+
+def breakpoints_json(
+    world: World, rule: str, ends: tuple[float, float], found: list[Breakpoint]
+) -> bytes:
+    changes = [
+        [{"cell": world.cell(state), "from": old, "to": new} for state, old, new in turns(point)]
+        for point in found
+    ]
+    range_ = {"parameter": rule, "from": min(ends), "to": max(ends)}
+    return (
+        encode({**range_, "breakpoints": [point.at for point in found], "changes": changes}) + b"\n"
+    )

@@ -1,31 +1,45 @@
-"""A solved level as a coloured map in the terminal."""
+"""Answers as text, and a solved level as a coloured map."""
+
+from itertools import compress
 
 import numpy as np
 from rich.console import Console
 from rich.text import Text
 
+from valuecraft.agents.breakpoints import Breakpoint
+from valuecraft.agents.policy import path
 from valuecraft.agents.solve import Solution
 from valuecraft.levels.catalog import Catalog
-from valuecraft.report import route
+from valuecraft.report import turns
 from valuecraft.viewer import floors, heat
-from valuecraft.world.blocks import Matter
-from valuecraft.world.text import label, number, signed
+from valuecraft.viewer.plan_view import Storey, storeys
+from valuecraft.world.blocks import Block
+from valuecraft.world.text import counted, label, number, percent, signed
 from valuecraft.world.world import World
 
 ARROWS = "↑→↓←"
 LARGEST_MAP = 64  # blocks along a side
 MOST_FLOORS = 8
-ENDINGS = {"goal": "black on #ffd43b", "lava": "white on #d43d0c"}
+MOST_TURNS = 4  # named for each breakpoint
+STYLES = {"goal": "black on #ffd43b", "lava": "white on #d43d0c"}
+FENCE = "###", "#e8c48c on #6b4a2f"
+HOW = {
+    "auto": "auto",
+    "value-iteration": "value iteration, synchronous",
+    "in-place": "in place, in reading order",
+    "policy-iteration": "policy iteration",
+    "evaluate": "policy evaluation, synchronous",
+    "mark-path": "the way back from the goal, marked and then discounted",
+}
 
 
 def print_solved(world: World, solution: Solution, notes: list[str], catalog: Catalog) -> None:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
-    level, mdp = world.level, world.mdp
-    rules = level.rules
+    level, mdp, rules = world.level, world.mdp, world.level.rules
     console.print(Text.assemble((level.title, "bold"), f"  ({catalog.describe(level.file)})"))
     console.print(
         f"γ = {number(rules.gamma, 12)}, slip = {number(rules.slip)}, "
-        f"step reward = {number(rules.step_reward)}, {len(world.cells):,} states\n"
+        f"step reward = {number(rules.step_reward)}, {counted(len(world.cells), 'state')}\n"
     )
     width, _, depth = level.blocks.shape
     if max(width, depth) > LARGEST_MAP or len(floors.cuts(world)) >= MOST_FLOORS:
@@ -33,75 +47,89 @@ def print_solved(world: World, solution: Solution, notes: list[str], catalog: Ca
     else:
         _print_floors(console, world, solution)
 
-    moves = len(route(world, solution)) - 1
+    success, death, steps = solution.odds
+    mean = "it may never end" if steps is None else f"{number(steps)} steps on average"
     console.print(f"Start {world.cell(mdp.start)}: value {number(solution.values[mdp.start])}")
-    ending = route(world, solution)[-1]
-    if mdp.goal[ending]:
-        console.print(f"With no slips, the goal is {moves:,} move{'s' * (moves != 1)} away.")
+    console.print(f"Success {percent(success)}, death {percent(death)}; {mean}.")
+    route = path(mdp, solution.policy, mdp.start)
+    if rules.slip and solution.is_optimal and mdp.goal[route[-1]]:
+        console.print(f"With no slips, it takes {counted(len(route) - 1, 'step')}.")
     console.print(_accuracy(solution))
     for note in notes:
         console.print(f"Note: {note}", style="yellow")
 
 
 def _accuracy(solution: Solution) -> str:
-    how = f"{solution.method}, {solution.sweeps:,} sweep{'s' * (solution.sweeps != 1)}"
-    if solution.error_bound is None:
-        return f"Method: {how}; " + (
-            "evaluated exactly." if solution.converged else "not finished."
+    parts = [HOW[solution.method]]
+    if solution.sweeps or solution.method != "mark-path":
+        parts.append(
+            counted(solution.sweeps, "round" if solution.estimate.phase == "improve" else "sweep")
         )
-    bound = number(solution.error_bound * 1.05, 2)  # so that rounding never shrinks a bound
-    return f"Method: {how}; every value is within {bound} of the optimal one."
+    if not solution.converged:
+        parts.append("not finished")
+    if solution.error_bound is not None:
+        bound = number(solution.error_bound * 1.05, 2)  # so that rounding never shrinks a bound
+        aim = "optimal one" if solution.plan.evaluated(solution.mdp) is None else "policy's own"
+        parts.append(f"every value is within {bound} of the {aim}")
+    elif solution.converged:
+        parts.append("evaluated exactly")
+    return f"Method: {'; '.join(parts)}."
 
 
 def _print_floors(console: Console, world: World, solution: Solution) -> None:
-    """From the ground up. Each state is on the first map that uncovers it."""
-    cuts = [*floors.cuts(world), None]
-    left = np.ones(len(world.cells), dtype=bool)
-    for storey, cut in enumerate(cuts, start=1):
-        states = floors.floor(world, cut).states
-        states, left[states] = states[left[states]], False
-        if len(cuts) > 1:
-            console.print(f"Floor {storey}", style="bold")
+    plans = storeys(world)
+    for place, storey in enumerate(plans, start=1):
+        if len(plans) > 1:
+            console.print(f"Floor {place}", style="bold")
         for decimals in (4, 3, 2):
-            rows = _map(world, solution, states.tolist(), cut, decimals)
+            rows = _map(world, solution, storey, decimals)
             if len(rows[0]) <= console.width:
                 break
         console.print(Text("\n").join(rows), end="\n\n")
 
 
-def _map(
-    world: World, solution: Solution, states: list[int], cut: int | None, decimals: int
-) -> list[Text]:
-    level = world.level
-    width, _, depth = level.blocks.shape
-    shown = {}
-    lowest = min((world.cell(state)[1] for state in states), default=0)
-    fences = level.table(lambda block: block.matter == Matter.FENCE)[level.blocks[:, lowest:cut]]
-    for x, z in np.argwhere(fences.any(axis=1)).tolist():
-        shown[x, z] = "###", "#e8c48c on #6b4a2f"
-    for state, colour in zip(
-        states, heat.value_colours(solution, np.array(states, int)), strict=True
+def _map(world: World, solution: Solution, storey: Storey, decimals: int) -> list[Text]:
+    def own_look(block: Block, amount: str) -> tuple[str, str]:
+        name = block.name if decimals > 2 else block.name[0].upper()
+        return f"{name} {amount}".strip(), STYLES.get(block.name, "white on #14213d")
+
+    def reward_of(block: Block) -> str:
+        return "" if block.reward is None else signed(block.reward)
+
+    shown = dict.fromkeys(map(tuple, np.argwhere(storey.fences).tolist()), FENCE)
+    for x, y, z in storey.respawns.tolist():
+        block = world.level.block_under((x, y, z))
+        shown[x, z] = own_look(block, reward_of(block))
+    colours = heat.rgba(heat.scale(world, solution), solution.values[storey.states])
+    for state, (red, green, blue, _) in zip(
+        storey.states, (colours * 255).astype(int), strict=True
     ):
         (x, _, z), block = world.cell(state), world.block(state)
-        if world.mdp.terminal[state]:
-            reward = "" if block.reward is None else f" {signed(block.reward)}"
-            short = block.name if decimals > 2 else block.name[0].upper()
-            shown[x, z] = short + reward, ENDINGS.get(block.name, "white on #14213d")
-            continue
-        start = "S " if state == world.mdp.start else ""
-        text = f"{start}{label(solution.values[state], decimals)}{ARROWS[solution.policy[state]]}"
-        red, green, blue = (colour * 255).astype(int)
-        shown[x, z] = (
-            text,
-            f"{'#000000' if colour.sum() > 1.7 else '#ffffff'} on rgb({red},{green},{blue})",
-        )
+        value = label(solution.values[state], decimals)
+        if block.ends:
+            shown[x, z] = own_look(block, value if block.is_exit else reward_of(block))
+        else:
+            arrows = "".join(compress(ARROWS, solution.arrows[state])).replace(ARROWS, "+")
+            ink = "#000000" if red + green + blue > 440 else "#ffffff"
+            text = ("S " if state == world.mdp.start else "") + value + arrows
+            shown[x, z] = text, f"{ink} on rgb({red},{green},{blue})"
 
-    widths = [
-        1 + max(len(shown.get((x, z), ("   ",))[0]) for z in range(depth)) for x in range(width)
-    ]
+    width, depth = storey.fences.shape
     rows = [Text() for _ in range(depth)]
-    for z, row in enumerate(rows):
-        for x, column_width in enumerate(widths):
-            text, style = shown.get((x, z), ("", ""))
-            row.append(text.rjust(column_width), style)
+    for x in range(width):
+        column = [shown.get((x, z), ("   ", "")) for z in range(depth)]
+        widest = max(len(text) for text, _ in column)
+        for row, (text, style) in zip(rows, column, strict=True):
+            row.append(text.rjust(widest + 1), style)
     return rows
+
+
+def print_breakpoints(
+    world: World, rule: str, ends: tuple[float, float], found: list[Breakpoint]
+) -> None:
+    span = f"as {rule} goes from {number(min(ends), 8)} to {number(max(ends), 8)}"
+    print(f"{world.level.title}: the optimal policy changes {counted(len(found), 'time')} {span}.")
+    for point in found:
+        changes = [f"{world.name(state)} {old} → {new}" for state, old, new in turns(point)]
+        more = [f"and {len(changes) - MOST_TURNS} more"] * (len(changes) > MOST_TURNS)
+        print(f"{number(point.at, 6):>12}  {'; '.join(changes[:MOST_TURNS] + more)}")

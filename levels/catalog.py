@@ -9,7 +9,7 @@ from pathlib import Path
 import webencodings
 
 from valuecraft.levels.reader import name_of, read_level
-from valuecraft.levels.schema import RULE_KEYS, BadKeyError, suggest, validate
+from valuecraft.levels.schema import checked_rules, suggest
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
 from valuecraft.world.text import printable
@@ -45,13 +45,11 @@ class Catalog:
 
     def load(self, name: str | os.PathLike[str], rules: Mapping[str, float | None]) -> Level:
         """Read a level, with other rules in place of its own wherever they are not None."""
-        given = {key: float(value) for key, value in rules.items() if value is not None}
-        try:
-            checked = validate(given, RULE_KEYS)
-        except BadKeyError as error:
-            raise InputError(str(error)) from None
+        checked = checked_rules(rules)
         level = read_level(self.find(name))
-        return replace(level, rules=replace(level.rules, **checked))
+        changed = replace(level.rules, **checked)
+        # Under other rules, what the description says may not be so.
+        return level if changed == level.rules else replace(level, rules=changed, description="")
 
     def own_files(self, folders: Iterable[Path]) -> dict[str, Path]:
         """The user's own levels in these folders, by path."""

@@ -1,5 +1,6 @@
 """A grid of symbols as people type it: indented or not, with or without spaces between them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -45,7 +46,7 @@ class Grid:
         for z, width in enumerate(widths):
             if width != usual:
                 other = f"row {widths.index(usual) + 1} is {usual}"
-                mend = "Make every row the same width; spaces don't count."
+                mend = _mend_for_rows(text)
                 raise self.error(f"this row is {width} wide, but {other}. {mend}", z)
         self.size = usual, len(self.rows)
 
@@ -73,3 +74,11 @@ class Grid:
 
     def error(self, problem: str, z: int = 0, x: int | None = None) -> InputError:
         return InputError(f"{self.source.name}, {self.where(z, x)}: {problem}")
+
+
+def _mend_for_rows(text: str) -> str:
+    if '"' in text or "'" in text:
+        return "Take out the quotes and commas, and make every row the same width."
+    if re.search(r"# [A-Za-z][a-z]", text):
+        return "A # here is a fence, not a comment. Make every row the same width."
+    return "Make every row the same width; spaces don't count."

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from valuecraft.levels.schema import (
     LEGEND_KEYS,
@@ -12,7 +12,7 @@ from valuecraft.levels.schema import (
     suggest,
     validate,
 )
-from valuecraft.world.blocks import BLOCKS, Block
+from valuecraft.world.blocks import BLOCKS, Block, Matter
 
 START = "S"
 MAX_SYMBOLS = 10_000
@@ -28,35 +28,68 @@ BUILT_IN = {
 }
 
 
-def read_legend(entries: Mapping[str, Any]) -> dict[str, Block]:
+class Legend(NamedTuple):
+    blocks: dict[str, Block]
+    teleports: dict[str, str]  # symbol → the symbol that it leads to, which has no cell yet
+
+
+def read_legend(entries: Mapping[str, Any]) -> Legend:
     if len(entries) > MAX_SYMBOLS:
         raise BadKeyError("legend", f"a legend is limited to {MAX_SYMBOLS:,} symbols. Use fewer.")
-    legend = {symbol: BLOCKS[name] for symbol, name in BUILT_IN.items()}
+    legend = Legend({symbol: BLOCKS[name] for symbol, name in BUILT_IN.items()}, {})
     for symbol, entry in entries.items():
         if symbol in LEVEL_KEYS:
             raise BadKeyError(symbol, f"{symbol} is inside the legend. Move it above [legend].")
         try:
-            legend[symbol] = _read_entry(symbol, entry)
+            keys = _keys_of(symbol, entry)
+            if "teleport" in keys:
+                legend.teleports[symbol] = keys["teleport"]
+            legend.blocks[symbol] = _described_by(keys)
         except BadKeyError as error:
             raise BadKeyError(symbol, f"in the legend's {quote(symbol)}, {error}") from None
     return legend
 
 
-def _read_entry(symbol: str, entry: object) -> Block:
+def _keys_of(symbol: str, entry: object) -> dict[str, Any]:
     if len(symbol) != 1 or symbol.isspace() or symbol == "…":
         raise BadKeyError(symbol, "a symbol must be one character, and not a space.")
     table = {"block": entry} if isinstance(entry, str) else entry
     if not isinstance(table, dict):
         raise BadKeyError(symbol, 'give a block, such as { block = "goal", reward = 0.5 }.')
-    keys = validate(table, LEGEND_KEYS)
-    name = keys.pop("block", "grass" if symbol == START else BUILT_IN.get(symbol))
-    if name is None:
+    keys = {"block": "grass" if symbol == START else BUILT_IN.get(symbol)}
+    keys |= validate(table, LEGEND_KEYS)
+    if keys["block"] is None:
         raise BadKeyError(symbol, 'say which block this new symbol is, such as block = "goal".')
+    return keys
+
+
+def _described_by(keys: dict[str, Any]) -> Block:
+    block = _block(keys.pop("block"))
+    if block.matter in (Matter.AIR, Matter.FENCE) and keys.keys() - {"look"}:
+        pit = "a fall out of the world costs 1. For another cost, use lava or a hole."
+        mend = (
+            pit if block.matter == Matter.AIR else "to charge for walking into it, set bump_reward."
+        )
+        raise BadKeyError("block", f"the Creeper never rests on {block.name}; {mend}")
     if "look" in keys:
         keys["look"] = _block(keys["look"]).name
     if keys.get("reward") == "step":
         keys["reward"] = None
-    return replace(_block(name), **keys)
+    if keys.get("respawn"):
+        if keys.keys() & {"teleport", "exit_reward"}:
+            raise BadKeyError(
+                "respawn", "no move begins on a respawn block. Give it only a reward."
+            )
+        keys |= {"ends": False, "goal": False}
+    if keys.pop("teleport", None) and block.ends:
+        raise BadKeyError(
+            "teleport", f"{block.name} ends the episode. Teleport from a plain block."
+        )
+    if block.ends and "exit_reward" in keys:
+        if keys.get("reward") is not None:
+            raise BadKeyError("reward", "an exit pays nothing on arrival. Keep one of its rewards.")
+        keys["reward"] = None
+    return replace(block, **keys)
 
 
 def _block(name: str) -> Block:

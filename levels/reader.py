@@ -12,8 +12,8 @@ from valuecraft.levels.legend import START, read_legend
 from valuecraft.levels.schema import LEVEL_KEYS, RULE_KEYS, BadKeyError, quote, validate
 from valuecraft.levels.source import Source
 from valuecraft.world.arrays import Ints
-from valuecraft.world.blocks import BLOCKS, Block, Matter
-from valuecraft.world.level import Cell, Level, Rules
+from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
+from valuecraft.world.level import Level, Rules
 from valuecraft.world.movement import Terrain
 from valuecraft.world.text import printable
 
@@ -46,7 +46,8 @@ def parse_level(source: Source) -> Level:
 class _Reader:
     def __init__(self, source: Source, keys: dict[str, Any]) -> None:
         self.source, self.keys = source, keys
-        self.legend = legend = read_legend(keys.get("legend", {}))
+        legend, self.teleports = read_legend(keys.get("legend", {}))
+        self.legend = legend
         # S is the ground under the Creeper in a map, and the air round its feet in layers.
         under_start = legend.get(START, legend["."]) if "map" in keys else BLOCKS["air"]
         legend[START] = under_start
@@ -77,15 +78,41 @@ class _Reader:
             self.palette,
             start,
             Rules(**{key: keys[key] for key in RULE_KEYS if key in keys}),
+            wind=self.wind(start_grid),
             title=printable(" ".join(keys.get("title", "").split())),
             description=printable(" ".join(keys.get("description", "").split())),
             names=self.names(start_grid),
         )
         x, y, z = start
-        if not Terrain(replace(level, blocks=blocks[[x]][:, :, [z]])).resting_places()[0, y, 0]:
+        column = Terrain(replace(level, blocks=blocks[[x]][:, :, [z]]))
+        if not column.resting_places()[0, y, 0] or level.block_under(start).respawn:
             mend = "Put it just above a solid block, with a free cell over it for the head."
             raise start_grid.error(f"the Creeper can't stand at S. {mend}", z, x)
-        return level
+        return self.link_teleports(level) if self.teleports else level
+
+    def link_teleports(self, level: Level) -> Level:
+        places = np.argwhere(Terrain(level).resting_places())
+        ground = level.ground(places)
+        palette = list(level.palette)
+        for symbol, target in self.teleports.items():
+            found = places[ground == self.index[target]] if target in self.index else places[:0]
+            if target == START:
+                found = np.array([level.start])
+            if len(found) != 1:
+                problem = f"{quote(symbol)} teleports to {quote(target)}, but {len(found)} blocks"
+                raise BadKeyError(symbol, f"{problem} with that symbol can be stood on. Have one.")
+            place = self.index[symbol]
+            palette[place] = replace(palette[place], teleport=tuple(found[0].tolist()))
+        return replace(level, palette=tuple(palette))
+
+    def wind(self, plan: Grid) -> Ints | None:
+        """A digit for each column. A single row serves for every row."""
+        if "wind" not in self.keys:
+            return None
+        grid = self.grid("wind")
+        if grid.size != (plan.size[0], 1):
+            grid.check_size(plan)
+        return np.broadcast_to(_digits(grid), plan.size)
 
     def grid(self, key: str) -> Grid:
         return Grid(self.source, key, self.keys[key], max(self.source.find_key(key), 0))
@@ -110,9 +137,7 @@ class _Reader:
         if "heights" in self.keys:
             digits = self.grid("heights")
             digits.check_size(grid)
-            mend = "Give each block a digit from 0 to 9."
-            heights = digits.translate(DIGITS, lambda s: f"{quote(s)} is not a height. {mend}")
-            heights = heights[:, None, :]
+            heights = _digits(digits)[:, None, :]
             self.check_limit(grid, height=int(heights.max()) + 2)
 
         def column_of(block: Block, place: int) -> tuple[int, int, int]:
@@ -167,3 +192,8 @@ class _Reader:
             if len(name) > MAX_NAME_LENGTH:
                 raise grid.error(f"a name is limited to {MAX_NAME_LENGTH} characters.", z, x)
         return {column: printable(name) for column, name in names.items() if name != "."}
+
+
+def _digits(grid: Grid) -> Ints:
+    mend = "Give each block a digit from 0 to 9."
+    return grid.translate(DIGITS, lambda symbol: f"{quote(symbol)} is not a digit. {mend}")

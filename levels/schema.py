@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal
 
+import numpy as np
 from msgspec import Meta, ValidationError, convert
+
+from valuecraft.world.errors import InputError
 
 _Chance = Annotated[float, Meta(ge=0, le=1)]
 _Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -13,12 +16,24 @@ _WORDS = Annotated[str, Meta(max_length=2000)], "text in quotes, of up to 2,000 
 _BLOCK = str, 'the name of a block in quotes, such as "stone"'
 _GRID = str, 'rows of text between triple quotes (""")'
 
+_OTHER_WORDS = {
+    "discount": "gamma",
+    "noise": "slip",
+    "living_reward": "step_reward",
+    "name": "title",
+}
+
 Schema = Mapping[str, tuple[Any, str]]  # key → its type, and that type in words
 
 RULE_KEYS: Schema = {
     "gamma": (_Chance, "a number from 0 to 1, such as 0.9"),
     "slip": (_Chance, "a number from 0 to 1, such as 0.2"),
     "step_reward": (_Reward, "a number from -1e9 to 1e9, such as -0.04"),
+    "bump_reward": (_Reward, "a number from -1e9 to 1e9, such as -1"),
+    "wind_direction": (
+        Literal["north", "east", "south", "west"],
+        '"north", "east", "south" or "west"',
+    ),
     "safe_drop": (Annotated[int, Meta(ge=0, le=10**9)], "a whole number of blocks, such as 3"),
 }
 LEVEL_KEYS: Schema = {
@@ -29,12 +44,19 @@ LEVEL_KEYS: Schema = {
     "heights": _GRID,
     "layers": (Annotated[list[str], Meta(min_length=1)], 'a list of grids: ["""...""", """S__"""]'),
     "names": _GRID,
+    "wind": _GRID,
     "legend": (dict, "a table: a [legend] line, then a line for each symbol"),
 }
 LEGEND_KEYS: Schema = {
     "block": _BLOCK,
     "look": _BLOCK,
     "reward": (_Reward | Literal["step"], 'a number from -1e9 to 1e9, or "step"'),
+    "exit_reward": (_Reward, "a number from -1e9 to 1e9, such as 1"),
+    "teleport": (
+        Annotated[str, Meta(min_length=1, max_length=1)],
+        'the symbol to go to, such as "a"',
+    ),
+    "respawn": (bool, "true or false"),
 }
 
 
@@ -60,9 +82,19 @@ def validate(table: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
     return checked
 
 
+def checked_rules(rules: Mapping[str, float | None]) -> dict[str, Any]:
+    """Rules from a caller or the command line, less those that are None."""
+    given = {key: np.asarray(value).tolist() for key, value in rules.items() if value is not None}
+    try:
+        return validate(given, RULE_KEYS)
+    except BadKeyError as error:
+        raise InputError(str(error)) from None
+
+
 def suggest(word: str, known: Iterable[str], plural: str) -> str:
     """The mend for a word that is not one of those known."""
-    near = get_close_matches(word[:100].lower(), list(known), n=1)
+    word = word[:100].lower()
+    near = get_close_matches(_OTHER_WORDS.get(word, word), list(known), n=1)
     return f"Did you mean '{near[0]}'?" if near else f"The {plural} are: {', '.join(known)}."
 
 

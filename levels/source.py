@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,8 @@ _TYPING_SLIPS = {
     r"\xa0": "there is a non-breaking space here. Retype it as an ordinary space.",
     r"^\s*\w+\s*:": "a key is followed by =, not by a colon, as in gamma = 0.9.",
     r"^\s*[^\w\s\"'\[]\s*=": 'this symbol needs quotes round it, as in "~" = { block = "sand" }.',
+    r'=\s*"{1,2}\s*$': 'a grid of several rows needs three quotes (""") at each end.',
+    r"(?i)=\s*[-+]?(nan|inf)": "this is not a number. Give one such as 0.9.",
     r"(?i)=\s*[a-z][^=\"']*$": 'text needs quotes round it, as in title = "My level".',
     r"\\": "a backslash starts an escape. Double it, or use single quotes.",
     r"^[\w\s.#]+$": 'this line has no key. A grid goes between map = """ and a closing """.',
@@ -82,9 +85,12 @@ class Source:
             raise self.error("has a number with thousands of digits. Shorten it.") from None
 
     def _syntax_error(self, error: tomli.TOMLDecodeError) -> InputError:
-        if error.msg == "Unterminated string" and '"""' in self.text:
-            problem = 'the """ here is never closed. End the grid with three straight quotes.'
-            return self.error(problem, self.line_at(self.text.rfind('"""')))
+        # Quotes that follow "key =" were meant to open a grid, and not to close one.
+        quotes = list(re.finditer(r'(=[ \t]*)?"""', self.text))
+        for opening, closing in zip_longest(quotes[::2], quotes[1::2]):
+            if opening.start() < error.pos and (closing is None or closing[1]):
+                problem = 'the """ here is never closed. End the grid with three straight quotes.'
+                return self.error(problem, self.line_at(opening.start()))
         if error.msg.startswith(("Cannot overwrite", "Cannot declare")):
             return self.error("this key is set twice. Keep one.", error.lineno)
         line = self.text.split("\n", error.lineno)[error.lineno - 1][:500]

@@ -9,15 +9,11 @@ from valuecraft.viewer import heat
 from valuecraft.viewer.camera import Box
 from valuecraft.viewer.controls import GROUPS, Control
 from valuecraft.viewer.panel import (
-    ACCENT,
-    BUTTON,
     FAINT,
-    HOVER,
-    SOLID,
-    TEXT,
     Action,
     Ink,
     Panel,
+    button_width,
     shorten,
     width_of,
     wrap,
@@ -27,6 +23,7 @@ from valuecraft.world.text import number
 PAD = 12
 CARD_HEIGHT = 58
 BUTTON_HEIGHT = 32
+LEGEND_WIDTH = 320  # at about its widest
 
 
 @lru_cache(maxsize=2)
@@ -44,7 +41,7 @@ def heading(title: str, file: str, room: float, scale: float) -> Panel:
 def readings(items: tuple[tuple[str, str], ...], room: float, scale: float) -> Panel:
     """Named numbers, side by side. Each has room to grow, so that the panel keeps still."""
     widths = [
-        max(width_of(name, 14, scale), width_of(text, 22, scale), 50) + 20 for name, text in items
+        max(width_of(name, 14, scale), width_of(text, 22, scale), 40) + 16 for name, text in items
     ]
     places, size = _flow(widths, room - PAD, CARD_HEIGHT)
     panel = Panel(size[0] + PAD, size[1], scale)
@@ -85,21 +82,16 @@ BUTTONS = tuple(control for group in GROUPS.values() for control in group if con
 
 @lru_cache(maxsize=2)
 def toolbar(lit: frozenset[Control], hovered: Action | None, room: float, scale: float) -> Panel:
-    def key_of(control: Control) -> str:
-        return control.keys[0].title()
-
     firsts = {group[0] for group in GROUPS.values()} - {BUTTONS[0]}
-    gaps = [4 + 8 * (control in firsts) for control in BUTTONS]
-    widths = [width_of(key_of(c), 12, scale) + width_of(c.button, 15, scale) + 17 for c in BUTTONS]
-    places, size = _flow(list(np.add(widths, gaps)), room - 4, BUTTON_HEIGHT + 4)
-    panel = Panel(size[0] + 4, size[1] + 4, scale)
+    gaps = [3 + 7 * (control in firsts) for control in BUTTONS]
+    widths = [button_width(c.keys[0].title(), c.button, scale) for c in BUTTONS]
+    places, size = _flow(list(np.add(widths, gaps)), room - 3, BUTTON_HEIGHT + 4)
+    panel = Panel(size[0] + 3, size[1] + 4, scale)
     for control, gap, width, (x, y) in zip(BUTTONS, gaps, widths, places, strict=True):
-        box, on = Box(x + gap, y + 4, width, BUTTON_HEIGHT), control in lit
-        panel.button(
-            box, control.act, ACCENT if on else HOVER if control.act is hovered else BUTTON
+        box, key = Box(x + gap, y + 4, width, BUTTON_HEIGHT), control.keys[0].title()
+        panel.labelled_button(
+            box, control.act, key, control.button, control in lit, control.act is hovered
         )
-        after_key = panel.text(box.left + 6, y + 19, key_of(control), 12, SOLID if on else ACCENT)
-        panel.text(after_key + 4, y + 18, control.button, 15, SOLID if on else TEXT)
     return panel
 
 

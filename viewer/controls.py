@@ -17,10 +17,9 @@ class Control:
     is_on: Callable[[Viewer], bool] = lambda viewer: False
 
 
-def _overlay(key: str, name: str, text: str) -> Control:
-    return Control(
-        (key,), text, lambda v: v.toggle(name), name.title(), lambda v: name in v.overlays
-    )
+def _overlay(key: str, name: str, text: str, button: str | None = None) -> Control:
+    words = name.title() if button is None else button
+    return Control((key,), text, lambda v: v.toggle(name), words, lambda v: name in v.overlays)
 
 
 def _switch(
@@ -39,32 +38,62 @@ GROUPS = {
         _overlay("a", "arrows", "Arrows: the policy"),
         _overlay("r", "rewards", "Rewards"),
         _overlay("n", "names", "Block names"),
+        _overlay("q", "q", "Q: the value of each action", "Actions"),
+        _overlay("0", "columns", "Values as columns", button=""),
         Control(
             ("c",),
             "Cutaway: the next floor",
             Viewer.next_cutaway,
-            "Cutaway",
+            "Cut",
             lambda v: v.floor.cut is not None,
         ),
     ),
     "The Creeper": (
         _switch(("space",), "Pause or play", "Pause", lambda v: v.playback, "paused"),
         Control(("s",), "One step", lambda v: v.playback.step(), "Step"),
-        Control(("d",), "Slower", lambda v: v.change_speed(-1), "Slower"),
-        Control(("f",), "Faster", lambda v: v.change_speed(1), "Faster"),
+        Control(("d",), "Slower", lambda v: v.change_speed(-1), "Slow"),
+        Control(("f",), "Faster", lambda v: v.change_speed(1), "Fast"),
         Control(
             ("b",),
             "Back to the level's start",
-            lambda v: v.playback.restart(v.solved.world.mdp.start),
+            lambda v: v.start_from(v.world.mdp.start),
             "Restart",
+        ),
+        _switch(("j",), "The episode's ledger", "", lambda v: v, "ledger_open"),
+        Control(
+            ("9",), "Release a hundred", Viewer.toggle_crowd, is_on=lambda v: v.crowd is not None
+        ),
+    ),
+    "The lab": (
+        _switch(("w",), "Open or close the lab", "Lab", lambda v: v, "lab_open"),
+        Control(("1",), "The next method", lambda v: v.to_lab().next_method()),
+        Control(("2",), "Step back", lambda v: v.to_lab().step(-1)),
+        Control(("3",), "Update one block", lambda v: v.to_lab().step(1, cells=True)),
+        Control(("4",), "One sweep, or phase", lambda v: v.to_lab().step(1)),
+        Control(
+            ("5",),
+            "Play or pause the method",
+            lambda v: v.to_lab().toggle_playing(),
+            is_on=lambda v: v.lab.playing,
+        ),
+        Control(("6",), "From zero, or at random", lambda v: v.to_lab().toggle_init()),
+        Control(("7",), "The next policy", lambda v: v.to_lab().next_policy()),
+        Control(("8",), "Reset the sliders", lambda v: v.lab.tuning.reset()),
+        Control(
+            ("k",),
+            "Pin a block's equation",
+            Viewer.toggle_pin,
+            is_on=lambda v: v.pinned is not None,
         ),
     ),
     "Camera": (
-        Control(("t",), "Top view", Viewer.toggle_top_view, "Top", lambda v: v.from_top),
-        Control(("o", "0"), "Reset the camera", Viewer.reset_camera, "Reset"),
+        Control(
+            ("t",), "Top view", lambda v: v.rig.toggle_top_view(), "Top", lambda v: v.rig.from_top
+        ),
+        Control(("o",), "Reset the camera", lambda v: v.rig.reset(), "Reset"),
         _switch(("m",), "Dragging and arrows pan", "", lambda v: v, "dragging_pans"),
-        Control(("z",), "Zoom in", lambda v: v.zoom(ZOOM_STEP)),
-        Control(("x",), "Zoom out", lambda v: v.zoom(1 / ZOOM_STEP)),
+        Control(("z",), "Zoom in", lambda v: v.rig.zoom(ZOOM_STEP)),
+        Control(("x",), "Zoom out", lambda v: v.rig.zoom(1 / ZOOM_STEP)),
     ),
     "Window": (
         Control(
@@ -91,6 +120,7 @@ GROUPS = {
 }
 GESTURES = {
     "The Creeper": {"Click": "Start from that block"},
+    "The lab": {"Point": "A block's equation"},
     "Camera": {"Drag, arrows": "Orbit", "Shift + those": "Pan", "Scroll": "Zoom"},
 }
 BY_KEY = {key: control for group in GROUPS.values() for control in group for key in control.keys}

@@ -1,50 +1,88 @@
-"""The overlays that lie on the ground: heat and arrows."""
+"""The overlays that lie on the ground: heat, its columns, arrows, and highlights."""
 
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFilter
 
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer import heat, mesh
 from valuecraft.viewer.floors import Floor
-from valuecraft.viewer.mesh import Layer, Quads
-from valuecraft.world.arrays import Ints
+from valuecraft.viewer.mesh import Colour, Layer, Quads
+from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.movement import OFFSETS
 from valuecraft.world.world import Move
 
 ARROW_PIXELS = 64
 ARROWS_PER_ROW = 4
+TALLEST_COLUMN = 1.6
 MEANT = (1.0, 0.85, 0.2, 1.0)
-
-
-def _acting(floor: Floor) -> Ints:
-    return floor.states[~floor.world.mdp.terminal[floor.states]]
-
-
-@lru_cache(maxsize=1)
-def heat_tiles(floor: Floor, solution: Solution) -> Layer:
-    states = _acting(floor)
-    colours = np.insert(heat.value_colours(solution, states), 3, 1, axis=1)
-    centres = mesh.centres_of(floor.world.cells[states], lift=0.01)
-    return Layer(mesh.patches(centres, 0.88, colours=colours[:, None]), kind="decal")
+GOLD = (1.0, 0.8, 0.15, 1.0)
+EDGE = (0.08, 0.06, 0.02, 1.0)
 
 
 @lru_cache(maxsize=1)
-def arrows(floor: Floor, solution: Solution, labels_above: int, yaw: float) -> Layer:
-    """The policy. To make room for labels, the arrows shrink and come towards the camera."""
-    states = _acting(floor)
-    size, shift = ((0.7, 0), (0.46, 0.2), (0.38, 0.3))[labels_above]
+def heat_tiles(floor: Floor, solution: Solution, scale: heat.Scale) -> Layer:
+    states = floor.choosing
+    centres = floor.centres(floor.world.cells[states], lift=0.01)
+    colours = heat.rgba(scale, solution.values[states])[:, None]
+    return Layer(mesh.patches(centres, 0.88, colours=colours), kind="decal")
+
+
+@lru_cache(maxsize=1)
+def landscape(floor: Floor, solution: Solution, scale: heat.Scale) -> tuple[Floor, Layer]:
+    """Each value as a column, with the goals on top; and the floor, raised to stand on them."""
+    world = floor.world
+    is_goal = world.level.table(lambda block: block.goal)[
+        world.level.ground(world.cells[floor.states])
+    ]
+    states = np.append(floor.choosing, floor.states[is_goal])
+    values, cells = solution.values[floor.choosing], world.cells[states]
+    heights = 0.03 + TALLEST_COLUMN * np.append(
+        heat.fractions(scale, values), np.ones(is_goal.sum())
+    )
+    colours = np.vstack([heat.rgba(scale, values), np.tile(GOLD, (is_goal.sum(), 1))])
+    sizes = np.insert(np.full((len(cells), 2), 0.94), 1, heights, axis=1)
+    rise = np.zeros(floor.tops.shape)
+    rise[cells[:, 0], cells[:, 2]] = heights
+    return floor.raised(rise), Layer(
+        mesh.boxes(cells + np.array([0.03, 0, 0.03]), sizes, 0, colours)
+    )
+
+
+@lru_cache(maxsize=1)
+def arrows(floor: Floor, solution: Solution, size: float, shift: float, yaw: float) -> Layer:
+    """To make room for labels, the arrows can shift towards the camera."""
+    states = floor.choosing
     nearer = shift * np.array([np.sin(np.radians(yaw)), 0, np.cos(np.radians(yaw))])
-    centres = mesh.centres_of(floor.world.cells[states], lift=0.03) + nearer
-    uv = mesh.tile_uv(1 << solution.policy[states], per_row=ARROWS_PER_ROW)
+    centres = floor.centres(floor.world.cells[states], lift=0.03) + nearer
+    uv = mesh.tile_uv(solution.arrows[states] @ (1, 2, 4, 8), per_row=ARROWS_PER_ROW)
     return arrow_layer(mesh.patches(centres, size, uv))
 
 
-def meant_arrow(move: Move) -> Quads:
+def meant_arrow(floor: Floor, move: Move) -> Quads:
     """The way that a move which slipped was meant to go."""
-    centre = mesh.centres_of(move.origin, lift=0.04) + OFFSETS[move.action] * 0.55
+    centre = floor.centres([move.legs[0].origin], lift=0.04) + OFFSETS[move.action] * 0.55
     return mesh.patches(centre, 0.9, mesh.tile_uv(1 << move.action, per_row=ARROWS_PER_ROW), MEANT)
+
+
+def flashes(floor: Floor, changed: Bools, brightness: float) -> Quads:
+    cells = floor.world.cells[floor.states[changed[floor.states]]]
+    return mesh.patches(floor.centres(cells, 0.014), 0.96, colours=(1, 1, 0.75, 0.8 * brightness))
+
+
+def frames(centres: ArrayLike, colour: Colour, reach: float = 0.42) -> Quads:
+    """A square outline round each point."""
+    sides = reach * OFFSETS[:, None]
+    places: Floats = np.reshape(centres, (-1, 1, 1, 3)) + sides + (0, 0.02, 0)
+    return mesh.join(
+        mesh.quads(
+            places + (mesh.CUBE[mesh.TOP] - 0.5) * (2 * reach * (sides == 0) + wide) * (1, 0, 1),
+            colours=ink,
+        )
+        for wide, ink in ((0.11, EDGE), (0.065, colour))
+    )
 
 
 def arrow_layer(quads: Quads) -> Layer:
@@ -55,13 +93,20 @@ def arrow_layer(quads: Quads) -> Layer:
 def _arrow_sheet() -> Image.Image:
     """A tile for each set of directions, whose bits are north, east, south and west."""
     side = ARROW_PIXELS
-    outline = np.array([(32, 9), (52, 32), (39, 32), (39, 56), (25, 56), (25, 32), (12, 32)])
-    north = Image.new("L", (side * 4, side * 4))
-    ImageDraw.Draw(north).polygon((outline * 4).ravel().tolist(), fill=255)
-    north = north.reduce(4)
+
+    def pointing_north(*right_half: tuple[int, int]) -> Image.Image:
+        outline = [*right_half, *((side - x, y) for x, y in reversed(right_half))]
+        shape = Image.new("L", (side * 4, side * 4))
+        ImageDraw.Draw(shape).polygon([(4 * x, 4 * y) for x, y in outline], fill=255)
+        return shape.reduce(4)
+
+    alone = pointing_north((32, 9), (52, 32), (39, 32), (39, 56))
+    tied = pointing_north((32, 4), (44, 19), (36, 19), (36, 36))  # from the middle outwards
     shapes = Image.new("L", (side * ARROWS_PER_ROW,) * 2)
-    for direction in range(4):
-        row, column = divmod(1 << direction, ARROWS_PER_ROW)
-        shapes.paste(255, (column * side, row * side), north.rotate(-90 * direction))
-    edges = shapes.filter(ImageFilter.BoxBlur(4)).point(lambda level: min(255, level * 7))
+    for bits in range(16):
+        row, column = divmod(bits, ARROWS_PER_ROW)
+        shape = alone if bits.bit_count() == 1 else tied
+        for direction in (d for d in range(4) if bits >> d & 1):
+            shapes.paste(255, (column * side, row * side), shape.rotate(-90 * direction))
+    edges = shapes.filter(ImageFilter.BoxBlur(3)).point(lambda level: min(255, level * 12))
     return Image.merge("RGBA", (shapes, shapes, shapes, edges))

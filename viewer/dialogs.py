@@ -8,8 +8,9 @@ from valuecraft.viewer.panel import ACCENT, BUTTON, FAINT, HOVER, SOLID, TEXT, P
 from valuecraft.viewer.picker import Entry
 from valuecraft.viewer.state import Viewer
 
-WIDTH, HEIGHT = 800, 560
-LEVELS_PER_PAGE = 11
+WIDTH, HEIGHT = 1080, 600
+ROWS, COLUMNS = 12, 2
+LEVELS_PER_PAGE = ROWS * COLUMNS
 
 
 def _dialog(title: str, height: float, scale: float) -> Panel:
@@ -24,31 +25,32 @@ def _dialog(title: str, height: float, scale: float) -> Panel:
 def help_dialog(scale: float) -> Panel:
     panel = _dialog("Controls", HEIGHT, scale)
     groups = list(guide().items())
-    half = len(groups) // 2
-    for left, column in ((24, groups[:half]), (WIDTH / 2 - 10, groups[half:])):
-        y = 50
-        for name, rows in column:
+    for column, (left, key_width) in enumerate(((24, 62), (370, 122), (750, 76))):
+        y = 46
+        for name, rows in groups[2 * column : 2 * column + 2]:
             y += 34
             panel.text(left, y, name, 19)
             for keys, meaning in rows:
-                y += 25
+                y += 24
                 panel.text(left, y, keys, 17, ACCENT)
-                panel.text(left + (70 if left < 100 else 130), y, meaning, 17, FAINT)
+                panel.text(left + key_width, y, meaning, 17, FAINT)
     return panel
 
 
 @lru_cache(maxsize=1)
 def levels_dialog(entries: tuple[Entry, ...], chosen: int, scale: float) -> Panel:
     first = chosen - chosen % LEVELS_PER_PAGE
-    height = 118 + 40 * min(len(entries), LEVELS_PER_PAGE)
+    height = 118 + 40 * min(len(entries), ROWS)
     panel = _dialog("Levels", height, scale)
     for place, entry in list(enumerate(entries))[first : first + LEVELS_PER_PAGE]:
-        box, on = Box(24, 64 + 40 * (place - first), WIDTH - 48, 36), place == chosen
+        column, row = divmod(place - first, ROWS)
+        width = (WIDTH - 40) / COLUMNS
+        box, on = Box(24 + width * column, 64 + 40 * row, width - 8, 36), place == chosen
         panel.button(box, partial(Viewer.open_level, place=place), ACCENT if on else BUTTON)
-        name = shorten(entry.name, 18, scale, 210)
-        about = shorten(entry.about, 17, scale, WIDTH - 300, keep_end=True)
-        panel.text(36, box.top + 17, name, 18, SOLID if on else TEXT)
-        panel.text(260, box.top + 17, about, 17, SOLID if on else FAINT)
+        name = shorten(entry.name, 18, scale, 160)
+        about = shorten(entry.about, 17, scale, width - 205, keep_end=True)
+        panel.text(box.left + 12, box.top + 17, name, 18, SOLID if on else TEXT)
+        panel.text(box.left + 185, box.top + 17, about, 17, SOLID if on else FAINT)
 
     hint = "Your own levels are found in this folder and in Documents/Valuecraft."
     panel.text(24, height - 28, hint, 15, FAINT)

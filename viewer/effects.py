@@ -6,19 +6,19 @@ from functools import lru_cache
 import numpy as np
 
 from valuecraft.viewer import mesh
-from valuecraft.viewer.acting import FUSE, creeper_place, ending_of, place_during
+from valuecraft.viewer.acting import FUSE, UP, creeper_place, ending_of, place_along
+from valuecraft.viewer.decals import frames
 from valuecraft.viewer.figures import Pose
 from valuecraft.viewer.floors import Floor
 from valuecraft.viewer.mesh import Quads
-from valuecraft.viewer.playback import Act, Playback, slipped
+from valuecraft.viewer.playback import Act, Playback
 from valuecraft.viewer.textures import tile
 from valuecraft.world.arrays import Floats
-from valuecraft.world.movement import OFFSETS
 from valuecraft.world.world import Move
 
 TRAIL_MOVES = 150
-DOTS_PER_MOVE = 10
-TRAIL, SLIP_TRAIL, TRAIL_EDGE = (1, 0.87, 0.2, 1), (0.3, 0.92, 1, 1), (0.3, 0.2, 0.02, 1)
+DOTS_PER_LEG = 10
+TRAIL, SLIP_TRAIL, TRAIL_EDGE = (1.0, 0.87, 0.2, 1.0), (0.3, 0.92, 1.0, 1.0), (0.3, 0.2, 0.02, 1)
 FIRE = np.array([(1, 0.95, 0.5, 1), (1, 0.7, 0.1, 1), (1, 0.35, 0.05, 1), (0.25, 0.22, 0.22, 1)])
 SMOKE = np.array([(1, 1, 1, 1), (0.88, 0.88, 0.88, 1), (0.7, 0.7, 0.7, 1)])
 SPRAY = np.array([(1, 1, 1, 1), (0.6, 0.9, 1, 1)])
@@ -47,8 +47,8 @@ def particles(playback: Playback) -> Quads:
             return _burst(place, t * 2, 0.8, 0.14, SPRAY)
         case "crashes" if t > 0.45:
             return _burst(place, (t - 0.45) * 2.5, 0.9, 0.22, SMOKE)
-    if playback.act is Act.MOVING and playback.move and slipped(playback.move):
-        return _burst(place, t, 0.55, 0.09, SPRAY)
+    if playback.is_slipping:
+        return _burst(place, playback.leg[1], 0.55, 0.09, SPRAY)
     return mesh.NOTHING
 
 
@@ -67,7 +67,7 @@ def trail(playback: Playback, floor: Floor) -> Quads:
     """A line of dots along the way that the Creeper came, in another colour where it slipped."""
     dots = [_dots(move) for move in playback.episode.moves[-TRAIL_MOVES:]]
     if playback.act is Act.MOVING and playback.move:
-        dots.append(_dots(playback.move)[: int(playback.progress * DOTS_PER_MOVE)])
+        dots.append(_dots(playback.move)[: int(sum(playback.leg) * DOTS_PER_LEG)])
     rows = np.vstack([np.empty((0, 7)), *dots])
     places, colours = np.hsplit(rows[rows[:, 1] < (floor.cut or np.inf) + 0.9], [3])
     edges = mesh.patches(places, 0.19, colours=TRAIL_EDGE)
@@ -76,9 +76,15 @@ def trail(playback: Playback, floor: Floor) -> Quads:
 
 @lru_cache(maxsize=4 * TRAIL_MOVES)
 def _dots(move: Move) -> Floats:
-    """Rows of x, y, z and a colour."""
-    places = place_during(move, np.linspace(0, 1, DOTS_PER_MOVE)) + np.array([0, 0.02, 0])
-    return np.hstack([places, np.tile(SLIP_TRAIL if slipped(move) else TRAIL, (len(places), 1))])
+    """Rows of x, y, z and a colour. A teleport leaves none along its way."""
+    rows = []
+    for leg in move.legs:
+        places = place_along(leg, np.linspace(0, leg.kind != "warp", DOTS_PER_LEG)) + UP * 0.02
+        carried = move.slipped or leg.kind == "wind"
+        rows.append(
+            np.hstack([places, np.tile(SLIP_TRAIL if carried else TRAIL, (len(places), 1))])
+        )
+    return np.vstack(rows)
 
 
 def shadows(poses: Sequence[Pose]) -> Quads:
@@ -87,15 +93,6 @@ def shadows(poses: Sequence[Pose]) -> Quads:
     return mesh.patches(places + np.array([0, 0.015, 0]), 0.62, colours=(0, 0, 0, 0.25))
 
 
-def halo(pose: Pose) -> Quads:
+def halos(poses: Sequence[Pose]) -> Quads:
     """A bright square round the Creeper's feet, by which to find it from the back of a room."""
-    return _HALO.moved(pose.place) if pose.place[1] % 1 == 0 else mesh.NOTHING
-
-
-_SIDES = 0.42 * OFFSETS[:, None] + np.array([0, 0.02, 0])
-_HALO = mesh.join(
-    mesh.quads(
-        _SIDES + (mesh.CUBE[mesh.TOP] - 0.5) * (0.84 * (_SIDES == 0) + (wide, 0, wide)), colours=ink
-    )
-    for wide, ink in ((0.11, TRAIL_EDGE), (0.06, TRAIL))
-)
+    return frames([pose.place for pose in poses if pose.place[1] % 1 == 0], TRAIL, reach=0.38)

@@ -1,14 +1,13 @@
 """The 3D view as a picture or a film, with no window."""
 
-import os
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PIL import Image
 
 from valuecraft.viewer.engine import open_buffer
+from valuecraft.viewer.files import draft_of
 from valuecraft.viewer.playback import WAIT_SECONDS
 from valuecraft.viewer.scene import compose
 from valuecraft.viewer.stage import Stage
@@ -16,24 +15,19 @@ from valuecraft.viewer.state import Viewer
 from valuecraft.world.errors import InputError
 
 FRAMES_PER_SECOND = {".gif": 12.5, ".mp4": 30.0}
-LONGEST_FILM = 30.0  # seconds; an episode may never end
+LONGEST_FILM = 45.0  # seconds; an episode may never end
 LARGEST_BUFFER = 4096
 
 
-def export(viewer: Viewer, file: Path) -> None:
-    """The file appears whole or not at all, so a failure never spoils an older one."""
+def export(viewer: Viewer, file: Path, sweeps: int | None = None) -> None:
+    """A film plays the method up to `sweeps`, then an episode. A still shows where it stops."""
     writers: dict[str, Callable[[Viewer, Path], None]] = {".png": _png, ".gif": _gif, ".mp4": _mp4}
-    if file.suffix.lower() not in writers:
-        raise InputError(f"{file}: can't tell what to make. End the name with .png, .gif or .mp4.")
     viewer.interactive = False
-    try:
-        with TemporaryDirectory(dir=file.parent, prefix=".valuecraft-") as folder:
-            draft = Path(folder, "draft" + file.suffix.lower())
-            writers[draft.suffix](viewer, draft)
-            os.replace(draft, file)  # noqa: PTH105
-    except OSError as error:
-        mend = "Choose a file in a folder that exists and can be written to."
-        raise InputError(f"{file}: can't be written: {error.strerror or error}. {mend}") from None
+    with draft_of(file, list(writers)) as draft:
+        viewer.lab.last_sweep = sweeps
+        if viewer.lab.timeline:
+            viewer.playback.paused = viewer.lab.playing = True
+        writers[draft.suffix](viewer, draft)
 
 
 def pictures(viewer: Viewer, interval: float, smooth: bool = True) -> Iterator[Image.Image]:
@@ -51,6 +45,10 @@ def pictures(viewer: Viewer, interval: float, smooth: bool = True) -> Iterator[I
 
 
 def _png(viewer: Viewer, file: Path) -> None:
+    while viewer.lab.playing:
+        viewer.lab.advance(1)
+    viewer.advance(0)
+    viewer.changed_at = -LONGEST_FILM  # nothing flashes in a still
     next(pictures(viewer, 0)).save(file)
 
 

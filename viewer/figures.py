@@ -12,6 +12,7 @@ from valuecraft.viewer.textures import tile
 from valuecraft.world.arrays import Floats
 
 PIXEL = 1 / 20  # of a figure, in blocks: short enough to hide little of the row behind
+FIGURE_HEIGHT = 1.4
 OUTLINE = 0.4  # pixels. Green on grass needs it, above all on a dim projector
 INK = (0.03, 0.06, 0.03, 1.0)
 CHIN_UP = -0.5  # so that the face can be seen from above
@@ -101,5 +102,5 @@ PLAYER = Figure(
     Part((4, 10, -2), (3.5, 10, 4), (6, 19, 0), "sleeve", swing=1, wave=1),
     Part((-4, 0, -2), (4, 10, 4), (0, 10, 0), "trousers", swing=1),
     Part((0, 0, -2), (4, 10, 4), (0, 10, 0), "trousers", swing=-1),
-    scale=0.85,
+    scale=0.72,
 )

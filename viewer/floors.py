@@ -1,11 +1,14 @@
 """The cutaway: with every block from some height up taken off, which states can be seen."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from valuecraft.viewer import mesh
 from valuecraft.viewer.camera import Camera
+from valuecraft.viewer.mesh import Quads
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.blocks import Matter
 from valuecraft.world.world import NO_STATE, World
@@ -17,6 +20,48 @@ class Floor:
     cut: int | None  # the lowest height that is taken off
     opaque: Bools  # [x, y, z]
     states: Ints  # those with nothing over them, so one a column at the most
+    rise: Floats | None = None  # [x, z]: how far each column is raised, to show its value
+
+    @cached_property
+    def choosing(self) -> Ints:
+        """The states in which there is a choice to make."""
+        return self.states[~self.world.ends[self.states]]
+
+    @cached_property
+    def tops(self) -> Ints:
+        """[x, z]: the height of the first cell under the open sky."""
+        return (self.opaque * np.arange(1, self.opaque.shape[1] + 1)[:, None]).max(axis=1)
+
+    def shows(self, state: int) -> bool:
+        return state in self.states[np.searchsorted(self.states, state) :][:1]
+
+    def raised(self, rise: Floats) -> "Floor":
+        return replace(self, rise=rise)
+
+    def centres(self, cells: ArrayLike, lift: float = 0.0) -> Floats:
+        points = mesh.centres_of(np.reshape(cells, (-1, 3)), lift)
+        return points + self._rise_at(points)
+
+    def riding(self, place: Floats) -> Floats:
+        """Where a figure is, going smoothly from the top of one column to the next."""
+        around = np.linspace(-0.4, 0.4, 9)[:, None, None] * np.eye(3)[[0, 2]]
+        return place + self._rise_at(place + around).mean(axis=(0, 1))
+
+    def lifted(self, quads: Quads) -> Quads:
+        return (
+            quads
+            if self.rise is None
+            else quads.moved(self._rise_at(quads.corners.mean(axis=1))[:, None])
+        )
+
+    def _rise_at(self, points: Floats) -> Floats:
+        if self.rise is None:
+            return np.zeros(points.shape)
+        x, z = (
+            points[..., a].astype(int).clip(0, n - 1)
+            for a, n in zip((0, 2), self.rise.shape, strict=True)
+        )
+        return self.rise[x, z][..., None] * (0, 1, 0)
 
     def hides(self, points: Floats, eye: Floats) -> Bools:
         """Whether a block stands between each point and the eye."""
@@ -34,12 +79,17 @@ class Floor:
     def _first_hits(self, origins: Floats, rays: Floats, step: float) -> tuple[Bools, Ints]:
         """Walk along each ray through the level's box: does it meet a block, and which?"""
         shape = np.array(self.opaque.shape)
+        ceiling = np.add(shape, (0, 0 if self.rise is None else self.rise.max(), 0))
         rays = rays / np.linalg.norm(rays, axis=1, keepdims=True) + 1e-12
-        walls = np.array([-origins / rays, (shape - origins) / rays])
+        walls = np.array([-origins / rays, (ceiling - origins) / rays])
         enter = np.maximum(walls.min(axis=0).max(axis=1), 0)
         length = (walls.max(axis=0).min(axis=1) - enter).max(initial=0)
         along = enter[:, None] + np.arange(step / 2, length + step, step)
-        cells = np.floor(origins[:, None] + along[..., None] * rays[:, None]).astype(int)
+        points = origins[:, None] + along[..., None] * rays[:, None]
+        points[..., 1] = np.maximum(
+            points[..., 1] - self._rise_at(points)[..., 1], np.minimum(points[..., 1], 0)
+        )
+        cells = np.floor(points).astype(int)
         inside = ((cells >= 0) & (cells < shape)).all(axis=2)
         cells = cells.clip(0, shape - 1)
         hits = inside & self.opaque[cells[..., 0], cells[..., 1], cells[..., 2]]

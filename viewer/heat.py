@@ -5,12 +5,14 @@ green, which would vanish on grass, and no orange, which would pass for lava.
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from valuecraft.agents.solve import Solution
 from valuecraft.world.arrays import Floats
+from valuecraft.world.world import World
 
 _STOPS = np.array(
     [(18, 16, 72), (52, 42, 160), (128, 66, 200), (208, 104, 200), (250, 168, 200), (255, 238, 226)]
@@ -24,15 +26,40 @@ def colours(fractions: ArrayLike) -> Floats:
     return np.stack(channels, axis=-1) / 255
 
 
-@lru_cache(maxsize=1)
-def value_range(solution: Solution) -> tuple[float, float]:
-    values = solution.values[~solution.mdp.terminal & np.isfinite(solution.values)]
-    return (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+class Scale(NamedTuple):
+    low: float
+    high: float
 
 
-def value_colours(solution: Solution, states: ArrayLike) -> Floats:
-    low, high = value_range(solution)
-    values = solution.values[np.asarray(states)]
-    if high - low <= 1e-9 * abs(high):  # all equal, but for rounding
-        return colours(np.where(np.isfinite(values), 0.5, 0))
-    return colours((values - low) / (high - low))
+def scale(
+    world: World, solution: Solution, towards: Floats | None = None, of_q: bool = False
+) -> Scale:
+    """The range of the values, and of those that they are heading towards, so that it is steady."""
+    ranges = _range(world, solution, of_q)
+    if towards is not None:
+        ranges += _extremes(world, towards)
+    low, high = min(ranges, default=0.0), max(ranges, default=0.0)
+    return Scale(low if high - low > 1e-9 * abs(high) else high, high)  # rounding is no range
+
+
+@lru_cache(maxsize=2)
+def _range(world: World, solution: Solution, of_q: bool) -> tuple[float, ...]:
+    return _extremes(world, solution.q if of_q else solution.values)
+
+
+def _extremes(world: World, values: Floats) -> tuple[float, ...]:
+    """Endings keep their own look, so their values need no room on the scale."""
+    values = values[: len(world.cells)][~world.ends]
+    finite = values[np.isfinite(values)]
+    return (float(finite.min()), float(finite.max())) if finite.size else ()
+
+
+def fractions(scale: Scale, values: Floats) -> Floats:
+    low, high = scale
+    if high == low:
+        return np.where(np.isfinite(values), 0.5, 0)
+    return np.clip((values - low) / (high - low), 0, 1)
+
+
+def rgba(scale: Scale, values: Floats) -> Floats:
+    return np.insert(colours(fractions(scale, values)), 3, 1, axis=-1)

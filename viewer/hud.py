@@ -1,14 +1,17 @@
-"""What the HUD says, where its panels go, and the room that they leave for the level."""
+"""Where the HUD's panels go, and the room that they leave for the level."""
 
 from dataclasses import dataclass
 
-from valuecraft.viewer import cards, dialogs, heat
+from valuecraft.viewer import cards, dialogs, heat, inspector, lab_panels, narration, tables
 from valuecraft.viewer.camera import Box
+from valuecraft.viewer.equation import Equation
 from valuecraft.viewer.panel import ACCENT, TEXT, Action, Panel, Placed
+from valuecraft.viewer.readings import odds_from, readings
 from valuecraft.viewer.state import Viewer
-from valuecraft.world.text import number, printable, signed
+from valuecraft.world.text import printable
 
 GAP = 8
+READINGS_WIDTH, HEADING_WIDTH = 760, 230  # about the least that each needs
 
 
 @dataclass(frozen=True)
@@ -16,12 +19,10 @@ class Hud:
     panels: dict[str, Placed]  # from back to front
     free: Box
 
-    def covers(self, pixel: tuple[float, float]) -> bool:
-        return any(placed.box.contains(*pixel) for placed in self.panels.values())
-
-    def action_at(self, pixel: tuple[float, float]) -> Action | None:
-        under = [placed for placed in self.panels.values() if placed.box.contains(*pixel)]
-        return under[-1].action_at(*pixel) if under else None
+    def panel_at(self, pixel: tuple[float, float]) -> Placed | None:
+        """An inspector that only hovers is looked through."""
+        solid = (placed for name, placed in reversed(self.panels.items()) if name != "hover")
+        return next((placed for placed in solid if placed.box.contains(*pixel)), None)
 
 
 def screen_scale(size: tuple[int, int]) -> float:
@@ -30,85 +31,156 @@ def screen_scale(size: tuple[int, int]) -> float:
     return max(0.6, min(width / 1100, height / 720))
 
 
-def readings(viewer: Viewer) -> tuple[tuple[str, str], ...]:
-    rules, episode = viewer.solved.world.level.rules, viewer.playback.episode
-    shown = {
-        "discount": f"γ = {number(rules.gamma, 8)}",
-        "slip": number(rules.slip, 3) if rules.slip else None,
-        "step reward": signed(rules.step_reward) if rules.step_reward else None,
-        "start's value": number(viewer.solved.solution.values[episode.start], 5),
-        "steps": str(len(episode.moves)),
-        "return": number(episode.discounted_return, 5),
-        "speed": f"{viewer.playback.speed:g}×" if viewer.playback.speed != 1 else None,
-    }
-    return tuple((name, text) for name, text in shown.items() if text is not None)
-
-
-def lay_out(viewer: Viewer) -> Hud:
-    width, height = viewer.size
-    scale = screen_scale(viewer.size) * viewer.text_size
-    gap = round(GAP * scale)
-    room = (width - 2 * gap) / scale
-    level, panels = viewer.solved.world.level, {}
-
-    def centred(panel: Panel, top: float) -> Placed:
-        return Placed(panel, (width - panel.size[0]) // 2, round(top))
-
-    # Along the top: the heading and the readings, side by side if there is room.
-    figures = cards.readings(readings(viewer), room, scale)
-    stacked = room < 780
-    heading_room = room if stacked else max(150, (room - figures.size[0] / scale - GAP) // 20 * 20)
-    file = viewer.picker.catalog.describe(level.file)
-    panels["heading"] = Placed(cards.heading(level.title, file, heading_room, scale), gap, gap)
-    beside = width - gap - figures.size[0], gap
-    below = gap, round(panels["heading"].box.bottom) + gap // 2
-    panels["readings"] = Placed(figures, *(below if stacked else beside))
-    top = panels["readings"].box.bottom
-
-    # From the bottom up: the buttons, then the caption with the heat's legend beside it.
-    bottom = height - gap
+def lay_out(viewer: Viewer, equation: Equation | None, colours: heat.Scale | None) -> Hud:
+    layout = _Layout(viewer)
+    layout.top_row()
     if viewer.interactive and not viewer.presenting:
-        panels["toolbar"] = _toolbar(viewer)
-        bottom = panels["toolbar"].top - gap // 2
-    key = cards.legend(*heat.value_range(viewer.solved.solution), scale)
-    notes = " ".join(viewer.solved.notes)
-    words = notes or ("" if viewer.presenting else level.description)
-    row_top = bottom - key.size[1]
-    if "heat" in viewer.overlays:
-        panels["legend"] = Placed(key, width - gap - key.size[0], row_top)
-    if words:
-        beside_key = 0 if stacked else key.size[0] / scale + GAP
-        caption = cards.caption(words, ACCENT if notes else TEXT, room - beside_key, scale)
-        row_top = (row_top - gap // 2 if stacked else bottom) - caption.size[1]
-        panels["caption"] = Placed(caption, gap, row_top)
-    free = Box(gap, top + gap, width - 2 * gap, max(row_top - top - 2 * gap, height / 4))
+        layout.toolbar()
+    layout.side_columns()
+    under_the_level = layout.bottom
+    docked = viewer.lab_open or viewer.pinned is not None
+    if equation and docked:
+        layout.bottom = layout.inspector("inspector", equation, layout.bottom).top - layout.gap // 2
+    layout.caption_row(colours)
+    width, height = viewer.size
+    top = layout.top + layout.gap // 2
+    free = Box(
+        layout.left,
+        top,
+        max(layout.right - layout.left, width / 5),
+        max(layout.bottom - top, height / 5),
+    )
 
     # These come and go over the picture, which does not move for them.
-    if viewer.presenting and viewer.pointer and viewer.pointer[1] > _toolbar(viewer).top - gap:
-        panels["toolbar"] = _toolbar(viewer)
-    if viewer.dialog:
-        fit = min(scale, width / (dialogs.WIDTH + 20), height / (dialogs.HEIGHT + 20))
-        dialog = (
-            dialogs.help_dialog(fit)
-            if viewer.dialog == "help"
-            else dialogs.levels_dialog(viewer.picker.entries, viewer.picker.chosen, fit)
+    if equation and not docked:
+        placed = layout.inspector("hover", equation, under_the_level)
+        if viewer.pointer and viewer.pointer[1] > placed.top - 2 * layout.gap:
+            layout.inspector("hover", equation, layout.top + placed.panel.size[1])
+    if viewer.presenting and viewer.pointer and viewer.pointer[1] > height - 5 * layout.gap:
+        layout.toolbar()
+    layout.dialogs()
+    return Hud(layout.panels, free)
+
+
+class _Layout:
+    """Each panel takes its room from one edge of what is left."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.width, self.height = viewer.size
+        self.scale = screen_scale(viewer.size) * viewer.text_size
+        self.gap = round(GAP * self.scale)
+        self.left, self.right = self.gap, self.width - self.gap
+        self.top, self.bottom = self.gap, self.height - self.gap
+        self.panels: dict[str, Placed] = {}
+
+    @property
+    def room(self) -> float:
+        return max(self.right - self.left, self.width / 5) / self.scale
+
+    def put(self, name: str, panel: Panel, left: float, top: float) -> Placed:
+        self.panels[name] = Placed(panel, round(left), round(top))
+        return self.panels[name]
+
+    def top_row(self) -> None:
+        """The heading and the readings: side by side, if they need not shrink much for it."""
+        level, scale = self.viewer.world.level, self.scale
+        shrink = min(1, (self.room - min(HEADING_WIDTH, self.room / 4)) / READINGS_WIDTH)
+        stacked = self.room * self.viewer.text_size < 800
+        shrink = 1 if stacked else shrink
+        figures = cards.readings(readings(self.viewer), self.room / shrink, scale * shrink)
+        beside = (self.room - figures.size[0] / scale - GAP) // 20 * 20
+        file = self.viewer.picker.catalog.describe(level.file)
+        title = cards.heading(level.title, file, self.room if stacked else max(beside, 60), scale)
+        below = self.put("heading", title, self.left, self.top).box.bottom + self.gap // 2
+        place = (self.left, below) if stacked else (self.right - figures.size[0], self.top)
+        self.top = round(
+            max(below, self.put("readings", figures, *place).box.bottom + self.gap // 2)
         )
-        panels["dialog"] = centred(dialog, (height - dialog.size[1]) / 2)
-    if viewer.message:
-        message = cards.caption(printable(viewer.message), ACCENT, min(room, 900), scale, 6)
-        panels["message"] = centred(message, top + gap)
-    return Hud(panels, free)
 
+    def toolbar(self) -> None:
+        viewer, scale = self.viewer, screen_scale(self.viewer.size)
+        lit = frozenset(control for control in cards.BUTTONS if control.is_on(viewer))
 
-def _toolbar(viewer: Viewer) -> Placed:
-    width, height = viewer.size
-    scale = screen_scale(viewer.size)
-    lit = frozenset(control for control in cards.BUTTONS if control.is_on(viewer))
+        def put(hovered: Action | None) -> Placed:
+            panel = cards.toolbar(lit, hovered, self.width / scale - GAP, scale)
+            width, height = panel.size
+            return self.put(
+                "toolbar", panel, (self.width - width) / 2, self.height - height - 4 * scale
+            )
 
-    def placed(hovered: Action | None) -> Placed:
-        panel = cards.toolbar(lit, hovered, width / scale - GAP, scale)
-        return Placed(
-            panel, (width - panel.size[0]) // 2, height - panel.size[1] - round(4 * scale)
+        placed = put(None)
+        if viewer.pointer:
+            put(placed.action_at(*viewer.pointer))
+        self.bottom = placed.top - self.gap // 2
+
+    def side_columns(self) -> None:
+        viewer, top = self.viewer, self.top
+        scale = min(self.scale, (self.bottom - top) / lab_panels.HEIGHT, self.width / 1000)
+        scale = max(scale, 0.3)
+        if viewer.lab_open:
+            for name, panel in lab_panels.column(viewer, scale).items():
+                top = round(self.put(name, panel, self.left, top).box.bottom)
+            self.left += round(lab_panels.WIDTH * scale) + self.gap
+        self.table: Panel | None = None
+        start = viewer.playback.episode.start
+        if viewer.crowd:
+            self.table = tables.tally(
+                viewer.crowd.tally(), odds_from(viewer.solution, start), scale
+            )
+        elif viewer.ledger_open:
+            value = float(viewer.solution.values[start])
+            self.table = tables.ledger(
+                tables.entries(viewer), viewer.world.name(start), value, scale
+            )
+        if self.table:
+            self.put("table", self.table, self.right - self.table.size[0], self.top)
+
+    def inspector(self, name: str, equation: Equation, bottom: float) -> Placed:
+        scale = min(self.scale, self.height / 640)
+        left = self.gap if name == "hover" else self.left
+        panel = inspector.inspector(equation, max(self.width - self.gap - left, 50) / scale, scale)
+        return self.put(name, panel, left, bottom - panel.size[1])
+
+    def caption_row(self, colours: heat.Scale | None) -> None:
+        """The level's words, with the heat's legend beside them. The lab has words of its own."""
+        viewer, lab = self.viewer, self.viewer.lab
+        key = cards.legend(*(colours or (0, 1)), self.scale)
+        key_top, stacked = self.bottom - key.size[1], self.room < 640
+        if colours:
+            self.put("legend", key, self.right - key.size[0], key_top)
+        notes = narration.surprises(lab)
+        as_written = not viewer.presenting and lab.tuning.rules == lab.tuning.home.level.rules
+        about = (
+            narration.progress(lab) if lab.timeline else viewer.world.level.description * as_written
         )
+        if not viewer.lab_open and (words := f"{about} {notes}".strip()):
+            room = self.room - (0 if stacked else cards.LEGEND_WIDTH + GAP)
+            caption = cards.caption(words, ACCENT if notes else TEXT, room, self.scale)
+            bottom = key_top - self.gap // 2 if stacked else self.bottom
+            self.bottom = self.put("caption", caption, self.left, bottom - caption.size[1]).top
+        elif colours or not viewer.lab_open:
+            self.bottom = key_top
+        if self.table:
+            self.right -= self.table.size[0] + self.gap
 
-    return placed(placed(None).action_at(*viewer.pointer) if viewer.pointer else None)
+    def dialogs(self) -> None:
+        viewer = self.viewer
+        if viewer.dialog:
+            fit = min(
+                self.scale, self.width / (dialogs.WIDTH + 20), self.height / (dialogs.HEIGHT + 20)
+            )
+            if viewer.dialog == "help":
+                dialog = dialogs.help_dialog(fit)
+            else:
+                dialog = dialogs.levels_dialog(viewer.picker.entries, viewer.picker.chosen, fit)
+            self.put(
+                "dialog",
+                dialog,
+                (self.width - dialog.size[0]) / 2,
+                (self.height - dialog.size[1]) / 2,
+            )
+        if viewer.message:
+            room = min(self.width / self.scale - 2 * GAP, 900)
+            message = cards.caption(printable(viewer.message), ACCENT, room, self.scale, 6)
+            self.put("message", message, (self.width - message.size[0]) / 2, self.top)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from math import dist
 
 from valuecraft.viewer.controls import BY_KEY
-from valuecraft.viewer.dialogs import LEVELS_PER_PAGE
+from valuecraft.viewer.dialogs import ROWS
+from valuecraft.viewer.panel import Placed
 from valuecraft.viewer.scene import Frame, compose
 from valuecraft.viewer.state import Viewer
 
@@ -24,6 +25,7 @@ class Press:
     last: Pixel
     left_button: bool
     pans: bool
+    on_panel: Placed | None
     is_drag: bool = False
 
 
@@ -44,7 +46,7 @@ class Interaction:
         viewer = self.viewer
         if viewer.dialog == "levels" and key in ARROWS:
             right, down = ARROWS[key]
-            viewer.picker.move(down + right * LEVELS_PER_PAGE)
+            viewer.picker.move(down + right * ROWS)
         elif viewer.dialog == "levels" and key in ("enter", "space"):
             viewer.open_level(viewer.picker.chosen)
         elif key in ARROWS:
@@ -56,40 +58,52 @@ class Interaction:
     def scroll(self, up: int) -> None:
         self.scrolls += 1
         if self.scrolls <= SCROLLS_PER_FRAME:
-            self.viewer.zoom(SCROLL_STEP**up)
+            self.viewer.rig.zoom(SCROLL_STEP**up)
 
     def button_down(self, pixel: Pixel, left_button: bool = True, shift: bool = False) -> None:
-        self.press = Press(pixel, pixel, left_button, pans=shift or not left_button)
+        pans = shift or not left_button
+        self.press = Press(pixel, pixel, left_button, pans, self.frame.hud.panel_at(pixel))
+        self.point_at(pixel)
 
     def point_at(self, pixel: Pixel | None) -> None:
-        self.viewer.pointer = pixel
-        press = self.press
+        viewer, press = self.viewer, self.press
+        was, viewer.pointer = viewer.pointer, pixel
+        if pixel is None or press or viewer.dialog or self.frame.hud.panel_at(pixel):
+            viewer.hovered = None if pixel is None or not press or press.is_drag else viewer.hovered
+        elif was not in (None, pixel) or viewer.hovered is not None:  # not for a pointer left lying
+            viewer.hovered = self._state_at(pixel)
         if press is None or pixel is None:
             return
         press.is_drag |= dist(pixel, press.began) > CLICK_PIXELS
-        if press.is_drag and not self.frame.hud.covers(press.began):
-            self._drag(pixel[0] - press.last[0], pixel[1] - press.last[1], press.pans)
-            press.last = pixel
+        if press.on_panel is None:
+            if press.is_drag:
+                self._drag(pixel[0] - press.last[0], pixel[1] - press.last[1], press.pans)
+                press.last = pixel
+        elif track := press.on_panel.track_at(*press.began):
+            box, drag = track
+            drag(viewer, (pixel[0] - box.left) / box.width)
 
     def button_up(self, pixel: Pixel | None) -> None:
         self.point_at(pixel)
-        press, self.press = self.press, None
-        if press and press.left_button and not press.is_drag:
-            self._click(press.began)
-
-    def _click(self, pixel: Pixel) -> None:
-        viewer, hud = self.viewer, self.frame.hud
-        if act := hud.action_at(pixel):
-            act(viewer)
-        elif hud.covers(pixel):
+        viewer, press, self.press = self.viewer, self.press, None
+        viewer.lab.tuning.dragging = False
+        if press is None or press.is_drag or not press.left_button:
             return
+        if press.on_panel:
+            if act := press.on_panel.action_at(*press.began):
+                act(viewer)
         elif viewer.dialog:
             viewer.dialog = None
-        elif (state := viewer.floor.pick(self.frame.camera, pixel)) is not None:
-            viewer.start_from(state)
+        elif (state := self._state_at(press.began)) is not None:
+            viewer.click(state)
+
+    def _state_at(self, pixel: Pixel) -> int | None:
+        floor = self.frame.spots.floor
+        on_show = floor.world is self.viewer.floor.world  # a new level has no frame yet
+        return floor.pick(self.frame.camera, pixel) if on_show else None
 
     def _drag(self, right: float, down: float, pans: bool) -> None:
         if pans != self.viewer.dragging_pans:
-            self.viewer.pan(self.frame.camera, right, down)
+            self.viewer.rig.pan(self.frame.camera, right, down)
         else:
-            self.viewer.turn(-right * DEGREES_PER_PIXEL, down * DEGREES_PER_PIXEL)
+            self.viewer.rig.turn(-right * DEGREES_PER_PIXEL, down * DEGREES_PER_PIXEL)

@@ -61,6 +61,9 @@ class Layer:
     smooth: bool = False
 
 
+Layers: TypeAlias = dict[str, Layer]  # in the order that they are drawn
+
+
 def quads(corners: ArrayLike, uv: ArrayLike = SQUARE, colours: ArrayLike = WHITE) -> Quads:
     """Quads from arrays that need only broadcast together."""
     points = np.asarray(corners, dtype=np.float32)

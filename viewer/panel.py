@@ -13,6 +13,7 @@ from valuecraft.viewer.mesh import Layer
 from valuecraft.viewer.state import Viewer
 
 Action: TypeAlias = Callable[[Viewer], object]
+Drag: TypeAlias = Callable[[Viewer, float], object]  # is told how far along a track the pointer is
 Ink: TypeAlias = tuple[int, int, int, int]
 
 BACKGROUND, SOLID = (16, 19, 28, 228), (16, 19, 28, 255)
@@ -29,6 +30,7 @@ class Panel:
         self.image = Image.new("RGBA", self.size, fill)
         self.draw = ImageDraw.Draw(self.image)
         self.buttons: list[tuple[Box, Action]] = []
+        self.tracks: list[tuple[Box, Drag]] = []
 
     def pixels(self, box: Box) -> tuple[int, int, int, int]:
         left, top, right, bottom = (
@@ -55,6 +57,25 @@ class Panel:
             self.fill(Box(box.left, box.bottom - 2, box.width, 2), shadow)
         self.buttons.append((Box(*(edge * self.scale for edge in box)), action))
 
+    def labelled_button(
+        self, box: Box, action: Action, key: str, words: str, lit: bool, hovered: bool = False
+    ) -> None:
+        self.button(box, action, ACCENT if lit else HOVER if hovered else BUTTON)
+        x, y = (
+            box.left + (box.width - button_width(key, words, self.scale)) / 2 + 6,
+            box.top + box.height / 2 - 1,
+        )
+        if key:
+            x = self.text(x, y, key, 12, SOLID if lit else ACCENT) + 3
+        self.text(x, y - 1, words, 15, SOLID if lit else TEXT)
+
+    def track(self, box: Box, drag: Drag) -> None:
+        self.tracks.append((Box(*(edge * self.scale for edge in box)), drag))
+
+    def line(self, points: list[tuple[float, float]], ink: Ink) -> None:
+        pixels = [(x * self.scale, y * self.scale) for x, y in points]
+        self.draw.line(pixels, ink, max(2, round(2.5 * self.scale)), joint="curve")
+
     @cached_property
     def texture(self) -> Image.Image:
         """Padded to powers of two, which the simplest renderers insist on."""
@@ -80,6 +101,18 @@ class Placed:
     def action_at(self, x: float, y: float) -> Action | None:
         hits = (act for box, act in self.panel.buttons if box.contains(x - self.left, y - self.top))
         return next(hits, None)
+
+    def track_at(self, x: float, y: float) -> tuple[Box, Drag] | None:
+        """A track, in the screen's pixels. Its handle can be taken just past either end."""
+        for box, drag in self.panel.tracks:
+            box = box._replace(left=box.left + self.left, top=box.top + self.top)
+            if box.top <= y < box.bottom and box.left - 7 <= x < box.right + 7:
+                return box, drag
+        return None
+
+
+def button_width(key: str, words: str, scale: float) -> float:
+    return (width_of(key, 12, scale) + 3 if key else 0) + width_of(words, 15, scale) + 12
 
 
 def width_of(text: str, size: float, scale: float) -> float:

@@ -2,15 +2,16 @@
 
 from concurrent.futures import Future
 from pathlib import Path
-from threading import Thread
 from typing import NamedTuple
 
 from platformdirs import user_documents_path
 
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.reader import name_of, read_level
+from valuecraft.viewer.background import in_background
 from valuecraft.viewer.solved import Solved
 from valuecraft.world.text import printable
+from valuecraft.world.world import build_world
 
 
 class Entry(NamedTuple):
@@ -51,15 +52,7 @@ class Picker:
 
     def open(self, place: int) -> Entry:
         entry = self.entries[place]
-        opening = self._opening = Future()
-
-        def work() -> None:
-            try:
-                opening.set_result(Solved.of(read_level(entry.file)))
-            except Exception as error:
-                opening.set_exception(error)
-
-        Thread(target=work, daemon=True).start()  # a daemon, so that it never holds up quitting
+        self._opening = in_background(lambda: Solved.of(build_world(read_level(entry.file))))
         return entry
 
     def is_ready(self) -> bool:

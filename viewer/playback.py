@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from math import isclose
 
 import numpy as np
 
-from valuecraft.world.arrays import Ints
-from valuecraft.world.world import Move, World
+from valuecraft.agents.policy import pick
+from valuecraft.agents.reach import NO_ACTION
+from valuecraft.agents.solve import Solution
+from valuecraft.world.world import Leg, Move, World
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 WAIT_SECONDS = 0.9
-STEP_SECONDS = 0.5
 ENDING_SECONDS = 2.4
+LEG_SECONDS = {"walk": 0.5, "bump": 0.5, "wind": 0.3, "warp": 1.1, "exit": 0.35}
+SLIP_SECONDS = 0.4  # more, so that a slip can be seen
 VOID_DROP = 8  # how far a fall out of the world is followed
 
 
@@ -20,14 +24,16 @@ class Episode:
     start: int
     gamma: float
     moves: list[Move] = field(default_factory=list)
-    discounted_return: float = 0.0
+    totals: list[float] = field(default_factory=lambda: [0.0])  # the return after so many moves
 
     @property
     def state(self) -> int:
         return self.moves[-1].next_state if self.moves else self.start
 
     def record(self, move: Move) -> None:
-        self.discounted_return += self.gamma ** len(self.moves) * move.reward
+        paid = self.gamma ** len(self.moves) * move.reward
+        cancels = isclose(self.totals[-1], -paid, rel_tol=1e-12)
+        self.totals.append(0.0 if cancels else self.totals[-1] + paid)
         self.moves.append(move)
 
 
@@ -37,35 +43,77 @@ class Act(Enum):
     ENDING = auto()
 
 
-def drop_of(move: Move) -> int:
-    """How many blocks a move goes down; −1 for a jump."""
-    return move.origin[1] - (move.landing[1] if move.landing[1] >= 0 else -VOID_DROP)
+def drop_of(leg: Leg) -> int:
+    """How many blocks a leg goes down; −1 for a jump."""
+    return leg.origin[1] - (leg.landing[1] if leg.landing[1] >= 0 else -VOID_DROP)
 
 
-def slipped(move: Move) -> bool:
-    return move.direction != move.action
+def durations(move: Move) -> list[float]:
+    seconds = [LEG_SECONDS[leg.kind] + 0.2 * min(abs(drop_of(leg)), 16) ** 0.5 for leg in move.legs]
+    seconds[0] += SLIP_SECONDS * move.slipped
+    return seconds
 
 
 class Playback:
-    def __init__(self, world: World, policy: Ints, seed: int | None = None) -> None:
-        self.world, self.policy = world, policy
+    def __init__(self, world: World, solution: Solution, seed: int | None = None) -> None:
+        self.world, self.solution = world, solution
         self.rng = np.random.default_rng(seed)
         self.speed = 1.0
         self.paused = False
         self.finished_episodes = 0
         self.restart(world.mdp.start)
 
-    def restart(self, state: int) -> None:
+    def restart(self, state: int, at_once: bool = False) -> None:
         self.episode = Episode(state, self.world.mdp.gamma)
         self.move: Move | None = None  # the one being made, or the last one made
         self.steps_owed = 0
         self.since_arrival = np.inf  # seconds, for what pops up
         self._begin(Act.WAITING, WAIT_SECONDS)
+        self.clock += at_once * WAIT_SECONDS / 3
+
+    def follow(self, world: World, solution: Solution) -> None:
+        """Act on other values from now on. Under other rules, the episode begins again."""
+        old_world, self.world, self.solution = self.world, world, solution
+        if world is not old_world:
+            self.restart(self.episode.start, at_once=True)
+        if visit := solution.estimate.visit:  # the algorithm is walking the Creeper itself
+            state, action = visit
+            if self.act is Act.MOVING:
+                self._next_act()
+            if action == NO_ACTION or state != self.episode.state:
+                self.restart(state, at_once=True)
+            if action != NO_ACTION:
+                self._make(world.move(state, action))
 
     @property
     def progress(self) -> float:
         """From 0 to 1 through the current act."""
         return min(self.clock / self.duration, 1.0)
+
+    @property
+    def leg(self) -> tuple[int, float]:
+        """Which leg of the move it is on, and how far through that."""
+        assert self.move is not None
+        ends = np.cumsum([0, *durations(self.move)])
+        along = np.interp(self.clock if self.act is Act.MOVING else np.inf, ends, range(len(ends)))
+        place = min(int(along), len(self.move.legs) - 1)
+        return place, float(along) - place
+
+    @property
+    def is_slipping(self) -> bool:
+        return self.act is Act.MOVING and bool(self.move and self.move.slipped) and self.leg[0] == 0
+
+    @property
+    def standing(self) -> int:
+        """The last state with a cell that it has been in."""
+        state = self.episode.state
+        return state if state < len(self.world.cells) else self.episode.moves[-1].state
+
+    @property
+    def touching(self) -> list[int]:
+        """That state, and the one that it is moving to."""
+        ahead = [self.move.next_state] if self.move and self.act is Act.MOVING else []
+        return [state for state in (self.standing, *ahead) if state < len(self.world.cells)]
 
     def step(self) -> None:
         """Make one move, and pause. A move under way counts as that one."""
@@ -103,11 +151,14 @@ class Playback:
         else:
             self.steps_owed = max(0, self.steps_owed - 1)
             state = self.episode.state
-            action = int(self.policy[state])
-            self.move = self.world.move(state, action, mdp.sample(state, action, self.rng))
-            slowness = 1 + 0.8 * slipped(self.move) + 0.4 * min(abs(drop_of(self.move)), 16) ** 0.5
-            self._begin(Act.MOVING, STEP_SECONDS * slowness)
+            [action] = pick(self.solution.chances[[state]], self.rng).tolist()
+            [outcome] = pick(mdp.probability[[state], action], self.rng).tolist()
+            self._make(self.world.move(state, action, outcome))
         return True
+
+    def _make(self, move: Move) -> None:
+        self.move = move
+        self._begin(Act.MOVING, sum(durations(move)))
 
     def _begin(self, act: Act, duration: float) -> None:
         self.act, self.duration, self.clock = act, duration, 0.0

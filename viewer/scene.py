@@ -1,30 +1,28 @@
 """Viewer → Frame: a camera and layers of quads. What has not changed comes from a cache."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from valuecraft.viewer import acting, decals, effects, hud, labels, lettering, mesh, scenery
+from valuecraft.viewer import acting, decals, effects, features, heat, hud, labels, mesh, scenery
 from valuecraft.viewer.camera import Box, Camera, Orbit, frame
-from valuecraft.viewer.figures import CREEPER, PLAYER
+from valuecraft.viewer.equation import equation
+from valuecraft.viewer.figures import CREEPER, FIGURE_HEIGHT, PLAYER
 from valuecraft.viewer.floors import Floor
-from valuecraft.viewer.mesh import Layer
+from valuecraft.viewer.mesh import Layer, Layers, Quads
+from valuecraft.viewer.overlays import floating, on_the_ground
 from valuecraft.viewer.panel import Placed
-from valuecraft.viewer.playback import Act, slipped
 from valuecraft.viewer.state import Viewer
 from valuecraft.viewer.textures import LAVA_FRAMES, atlas, lava, plain_atlas
 from valuecraft.viewer.voxels import Voxels
 from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.level import Level
 from valuecraft.world.world import World
 
 MOST_PLAYERS = 24
 SMALLEST_VIEW = 6.5  # blocks; any nearer, and the Creeper would fill the window
-FIGURE_HEIGHT = 1.4
-POP_UP_SECONDS = 1.6
 LAVA_FRAMES_PER_SECOND = 7
-
-Layers = dict[str, Layer]  # in the order that they are drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,62 +34,77 @@ class Frame:
 
 
 def compose(viewer: Viewer) -> Frame:
-    panels, floor = hud.lay_out(viewer), viewer.floor
-    camera = _camera(floor.world, viewer.orbit, viewer.size, panels.free, viewer.presenting)
-    spots = labels.find_spots(floor, camera, hud.screen_scale(viewer.size), viewer.text_size)
+    floor, solution, overlays = viewer.floor, viewer.solution, viewer.overlays
     blocks, lava_quads = _blocks(floor)
-    lava_frame = int(viewer.time * LAVA_FRAMES_PER_SECOND) % LAVA_FRAMES
-    figures, shadows = _figures(viewer, floor)
+    timeline = viewer.lab.timeline
+    colours = heat.scale(
+        floor.world, solution, timeline.exact if timeline else None, of_q="q" in overlays
+    )
+    columns = {}
+    if "columns" in overlays:
+        floor, columns["columns"] = decals.landscape(floor, solution, colours)
+    inspected = viewer.inspected
+    written = None if inspected is None else equation(viewer.lab, inspected)
+
+    panels = hud.lay_out(viewer, written, colours if overlays & {"heat", "q", "columns"} else None)
+    tight = viewer.presenting or viewer.lab_open
+    outline = _outline(floor.world, tight, bool(columns))
+    camera = _camera(outline, viewer.rig.orbit, viewer.size, panels.free)
+    spots = labels.find_spots(floor, camera, hud.screen_scale(viewer.size), viewer.text_size)
+    figures, underfoot = _figures(viewer, floor)
     layers = {  # near things first, so that few pixels are painted twice
         "figures": figures,
-        "lava": Layer(lava_quads, lava(lava_frame)),
+        **columns,
+        "lava": Layer(lava_quads, lava(int(viewer.time * LAVA_FRAMES_PER_SECOND) % LAVA_FRAMES)),
         "blocks": Layer(blocks, plain_atlas() if viewer.presenting else atlas()),
-        **_surroundings(viewer, camera),
-        **_on_the_ground(viewer, floor, shadows),
-        **_floating(viewer, spots),
-        **_pop_ups(viewer, camera, spots.height),
+        **_surroundings(floor.world.level, viewer, camera),
+        **on_the_ground(viewer, spots, colours, underfoot, written),
+        **floating(viewer, spots, panels.free.top),
         **{name: _panel_layer(placed) for name, placed in panels.panels.items()},
     }
     return Frame(camera, panels, spots, layers)
 
 
-_panel_layer = lru_cache(maxsize=12)(Placed.layer)
+_panel_layer = lru_cache(maxsize=24)(Placed.layer)
+
+
+@dataclass(frozen=True, eq=False)
+class _Outline:
+    points: Floats
 
 
 @lru_cache(maxsize=1)
-def _camera(world: World, orbit: Orbit, size: tuple[int, int], area: Box, tight: bool) -> Camera:
-    return frame(_outline(world, tight), orbit, size, area)
+def _camera(outline: _Outline, orbit: Orbit, size: tuple[int, int], area: Box) -> Camera:
+    return frame(outline.points, orbit, size, area)
 
 
 @lru_cache(maxsize=2)
-def _outline(world: World, tight: bool) -> Floats:
+def _outline(world: World, tight: bool, columns: bool) -> _Outline:
     """Points that must be in the picture: the level's rim, and a figure on any of its blocks."""
     width, _, depth = world.level.blocks.shape
     margin = scenery.KERB + (0 if tight else min(0.7, depth / 14))
     margin = max(margin, (SMALLEST_VIEW - max(width, 1.5 * depth)) / 3)
-    rim = [
-        (x, y, z)
-        for x in (-margin, width + margin)
-        for y in (0.6, 1)
-        for z in (-margin, depth + margin)
-    ]
-    cells = world.cells
+    rim = _box_corners([(-margin, 0.6, -margin), (width + margin, 1, depth + margin)])
+    cells: Ints | Floats = world.cells
     if len(cells) > 2000:
-        ends = np.array([cells.min(axis=0), cells.max(axis=0)])
-        cells = np.stack(np.meshgrid(*ends.T), axis=-1).reshape(-1, 3)
+        cells = _box_corners([cells.min(axis=0), cells.max(axis=0)])
     tops = (cells[:, None] + mesh.CUBE[mesh.BOTTOM]).reshape(-1, 3)
-    return np.vstack([rim, tops, mesh.centres_of(cells, lift=FIGURE_HEIGHT)])
+    heads = mesh.centres_of(cells, lift=FIGURE_HEIGHT + columns * decals.TALLEST_COLUMN)
+    return _Outline(np.vstack([rim, tops, heads]))
+
+
+def _box_corners(ends: object) -> Floats:
+    return np.stack(np.meshgrid(*np.array(ends).T), axis=-1).reshape(-1, 3)
 
 
 @lru_cache(maxsize=4)
-def _blocks(floor: Floor) -> tuple[mesh.Quads, mesh.Quads]:
+def _blocks(floor: Floor) -> tuple[Quads, Quads]:
     level = floor.world.level
     voxels = Voxels(level.blocks, level.palette, floor.cut)
     return mesh.join([voxels.fences(), voxels.cubes(chequer=0.09)]), voxels.lava()
 
 
-def _surroundings(viewer: Viewer, camera: Camera) -> Layers:
-    level = viewer.solved.world.level
+def _surroundings(level: Level, viewer: Viewer, camera: Camera) -> Layers:
     layers = {"kerb": scenery.kerb(level)}
     if not viewer.presenting and max(level.blocks.shape) <= scenery.LARGEST_ISLAND:
         island = scenery.island(level)
@@ -103,70 +116,29 @@ def _surroundings(viewer: Viewer, camera: Camera) -> Layers:
 
 
 @lru_cache(maxsize=4)
-def _goals(floor: Floor) -> Ints:
-    world = floor.world
-    goals = np.flatnonzero(world.mdp.goal)
-    return goals[world.cells[goals, 1] <= (floor.cut or np.inf)][:MOST_PLAYERS]
+def _goals(world: World, cut: int | None) -> Ints:
+    is_goal = world.level.table(lambda block: block.goal)[world.level.ground(world.cells)]
+    return np.flatnonzero(is_goal & (world.cells[:, 1] <= (cut or np.inf)))[:MOST_PLAYERS]
 
 
-def _figures(viewer: Viewer, floor: Floor) -> tuple[Layer, mesh.Quads]:
-    playback, facing = viewer.playback, float(np.radians(viewer.orbit.yaw))
-    pose = acting.creeper_pose(playback, facing)
-    creepers = [pose] if pose and pose.place[1] < (floor.cut or np.inf) + 1 else []
-    players = acting.player_poses(playback, _goals(floor), facing, viewer.time)
-    quads = mesh.join([CREEPER.posed(creepers), PLAYER.posed(players), effects.particles(playback)])
-    return Layer(quads, atlas()), mesh.join(
-        [effects.shadows([*creepers, *players]), *map(effects.halo, creepers)]
-    )
-
-
-def _on_the_ground(viewer: Viewer, floor: Floor, shadows: mesh.Quads) -> Layers:
-    solution, playback, layers = viewer.solved.solution, viewer.playback, {}
-    if "heat" in viewer.overlays:
-        layers["heat"] = decals.heat_tiles(floor, solution)
-    layers["trail"] = Layer(mesh.join([shadows, effects.trail(playback, floor)]), kind="decal")
-    if "arrows" in viewer.overlays:
-        labels_above = len(viewer.overlays & {"values", "names"})
-        layers["arrows"] = decals.arrows(
-            floor, solution, labels_above, round(viewer.orbit.yaw / 15) * 15
+def _figures(viewer: Viewer, floor: Floor) -> tuple[Layer, Quads]:
+    """What moves, and what it leaves on the ground."""
+    playback, facing = viewer.playback, float(np.radians(viewer.rig.orbit.yaw))
+    pose = None if viewer.crowd else acting.creeper_pose(playback, facing)
+    creepers = [pose] if pose else []
+    players = acting.player_poses(playback, _goals(floor.world, floor.cut), facing, viewer.time)
+    underfoot = [
+        effects.shadows([*creepers, *players]),
+        effects.trail(playback, floor),
+        effects.halos(creepers),
+    ]
+    creepers += viewer.crowd.poses() if viewer.crowd else []
+    creepers = [pose for pose in creepers if pose.place[1] < (floor.cut or np.inf) + 1]
+    if floor.rise is not None:
+        creepers, players = (
+            [replace(p, place=floor.riding(p.place)) for p in poses]
+            for poses in (creepers, players)
         )
-    if playback.act is Act.MOVING and playback.move and slipped(playback.move):
-        layers["meant"] = decals.arrow_layer(decals.meant_arrow(playback.move))
-    return layers
-
-
-def _floating(viewer: Viewer, spots: labels.Spots) -> Layers:
-    layers = {}
-    if "rewards" in viewer.overlays:
-        layers["rewards"] = labels.rewards(spots)
-    if "names" in viewer.overlays:
-        layers["names"] = labels.names(spots, over_values="values" in viewer.overlays).layer
-    if "values" in viewer.overlays:
-        layers["values"] = labels.values(
-            spots, viewer.solved.solution, "names" in viewer.overlays
-        ).layer
-    return layers
-
-
-def _pop_ups(viewer: Viewer, camera: Camera, height: int) -> Layers:
-    """Over the Creeper's head: the reward just paid, and a word when it slips."""
-    playback, layers = viewer.playback, {}
-    age = playback.since_arrival / POP_UP_SECONDS
-    if "rewards" in viewer.overlays and age < 1 and (paid := playback.episode.moves[-1]).reward:
-        cell = paid.landing if paid.landing[1] >= 0 else paid.origin
-        pixel, _ = camera.project(mesh.centres_of([cell], FIGURE_HEIGHT + 0.5 + age**0.5))
-        layers["paid"] = labels.badges(
-            [paid.reward], pixel, round(height * (1.3 if playback.act is Act.ENDING else 0.85))
-        )
-    if playback.act is Act.MOVING and playback.move and slipped(playback.move):
-        pixel, _ = camera.project(
-            [acting.creeper_place(playback) + np.array([0, FIGURE_HEIGHT + 0.6, 0])]
-        )
-        writer = lettering.words(round(height * 1.2), frozenset("slipped!"))
-        plate = writer.pills(
-            pixel, writer.sizes(["slipped!"]) + np.array([height, 0]), effects.SLIP_TRAIL
-        )
-        layers["slipped"] = writer.layer(
-            plate, writer.write(["slipped!"], pixel, lettering.INK, False)
-        )
-    return layers
+    loose = mesh.join([effects.particles(playback), features.in_motion(viewer.floor, viewer.time)])
+    quads = mesh.join([CREEPER.posed(creepers), PLAYER.posed(players), floor.lifted(loose)])
+    return Layer(quads, atlas()), floor.lifted(mesh.join(underfoot))

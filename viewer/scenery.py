@@ -59,13 +59,13 @@ def kerb(level: Level) -> Layer:
     low, size = [], []
     for side in (-KERB, depth):
         low.append(np.column_stack([np.arange(width), np.zeros(width), np.full(width, side)]))
-        size.append(np.tile((1, 1.2, KERB), (width, 1)))
+        size.append(np.tile((1, 1.12, KERB), (width, 1)))
     for side in (-KERB, width):
         low.append(np.column_stack([np.full(depth, side), np.zeros(depth), np.arange(depth)]))
-        size.append(np.tile((KERB, 1.2, 1), (depth, 1)))
+        size.append(np.tile((KERB, 1.12, 1), (depth, 1)))
     walls = mesh.boxes(np.concatenate(low), np.concatenate(size), tile("bricks"), crop=True)
     corners = [(x, 0, z) for x in (-KERB - 0.1, width) for z in (-KERB - 0.1, depth)]
-    posts = mesh.boxes(corners, (KERB + 0.1, 1.4, KERB + 0.1), tile("bricks"), crop=True)
+    posts = mesh.boxes(corners, (KERB + 0.1, 1.3, KERB + 0.1), tile("bricks"), crop=True)
     return Layer(mesh.join([walls, posts]), atlas())
 
 

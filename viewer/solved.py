@@ -1,11 +1,13 @@
-"""A level with its answer: all that a picture of it needs."""
+"""A world with its optimal answer."""
 
 from dataclasses import dataclass
 
 from valuecraft.agents.notes import notes
 from valuecraft.agents.solve import Solution, solve
-from valuecraft.world.level import Level
-from valuecraft.world.world import World, build_world
+from valuecraft.world.errors import UnboundedError
+from valuecraft.world.world import World
+
+SWEEPS_IF_UNBOUNDED = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +17,11 @@ class Solved:
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, level: Level, method: str = "auto") -> "Solved":
-        world = build_world(level)
-        solution = solve(world.mdp, method=method)
-        return cls(world, solution, tuple(notes(solution)))
+    def of(cls, world: World, hurry: bool = False) -> "Solved":
+        """With no answer, there is still something to look at, and a note that says what it is."""
+        try:
+            solution = solve(world.mdp)
+        except UnboundedError as error:
+            shown = f"These are the values after {SWEEPS_IF_UNBOUNDED} sweeps."
+            return cls(world, solve(world.mdp, sweeps=SWEEPS_IF_UNBOUNDED), (str(error), shown))
+        return cls(world, solution, tuple(notes(solution, try_other_gammas=not hurry)))

@@ -118,6 +118,7 @@ PAINTERS: dict[str, Painter] = {
     "goal": rings("#b9800c #fff3a8 #f2bd1d", speckle("#ffd93b #ffe05c #ffd12a #fff08f", (1, 2))),
     "frozen": _ICE,
     "hole": rings("#cfe6ff #7fb0e8 #1d3c78 #142b5c", speckle("#0b1a3d #0e2048 #122858", (1, 4))),
+    "portal": rings("#1b1030 #2d1a52 #8a3ffc #b06cff #6a22d6 #c793ff #8a3ffc #e5ccff"),
     "sand": speckle("#d9cb94 #e0d3a0 #e7dcae #cfc088"),
     "snow": speckle("#ffffff #f4f9fc #e9f2f7"),
     "snow side": fringe(speckle(DIRT), "#ffffff #e9f2f7"),

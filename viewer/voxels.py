@@ -16,7 +16,7 @@ UNDER_COVER = 0.74
 CUT_FACE = 0.42
 LAVA_DEPTH = 0.86
 # The size of a post, of a rail, and the rails' heights. They are low, to hide no arrow.
-FENCE = (0.24, 0.8, 0.24), (0.09, 0.11, 0.09), (0.22, 0.62)
+FENCE = (0.22, 0.68, 0.22), (0.08, 0.1, 0.08), (0.17, 0.53)
 WALL = (0.56, 0.46, 0.56), (0.56, 0.46, 0.56), (0.23,)
 TURF = ("grass", "snow", "path")  # dirt, wherever a block lies on it
 
@@ -27,7 +27,9 @@ class Voxels:
     def __init__(self, blocks: Ints, palette: Sequence[Block], cut: int | None = None) -> None:
         matter = np.array([block.matter for block in palette], dtype=np.uint8)[blocks]
         self.blocks = blocks
-        self.looks = [block.look or block.name for block in palette]
+        self.looks = [
+            block.look or ("portal" if block.teleport else block.name) for block in palette
+        ]
         self.buried = np.pad(matter[:, 1:] == Matter.SOLID, ((0, 0), (0, 1), (0, 0)))
         self.matter = np.pad(matter[:, :cut], 1)  # so that every block has neighbours
         self.solid = self.matter == Matter.SOLID

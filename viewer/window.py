@@ -58,7 +58,7 @@ class Window:
         viewer.requests.clear()
         if viewer.presenting != (self.windowed is not None):
             self._toggle_full_screen()
-        if (title := f"Valuecraft: {viewer.solved.world.level.title}") != self.title:
+        if (title := f"Valuecraft: {viewer.world.level.title}") != self.title:
             self.title = title
             win.request_properties(p3d.WindowProperties(title=title))
         self.interaction.point_at(self._pointer())

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TypeAlias
+
+Cell: TypeAlias = tuple[int, int, int]  # x east, y up, z south
 
 
 class Matter(IntEnum):
@@ -18,7 +21,15 @@ class Block:
     reward: float | None = None  # paid on arrival, in place of the step reward
     ends: bool = False  # arriving here ends the episode
     goal: bool = False
+    exit_reward: float | None = None  # paid for any move from here, in place of all else
+    teleport: Cell | None = None  # where any move from here leads
+    respawn: bool = False  # arriving here sends the Creeper back to the start
     look: str | None = None  # the block whose texture it borrows
+
+    @property
+    def is_exit(self) -> bool:
+        """An ending that takes one more move, which pays the exit reward."""
+        return self.ends and self.exit_reward is not None
 
 
 BLOCKS = {

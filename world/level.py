@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from valuecraft.world.arrays import Ints, freeze
-from valuecraft.world.blocks import Block
+from valuecraft.world.blocks import Block, Cell
 
-Cell: TypeAlias = tuple[int, int, int]  # x east, y up, z south
+VARIABLE_RULES = ("gamma", "slip", "step_reward")  # on a slider, or on the command line
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Rules:
     slip: float = 0.0  # the chance of going sideways instead, half to each side
     step_reward: float = 0.0
     safe_drop: int = 3
+    bump_reward: float | None = None  # paid for a blocked move
+    wind_direction: str = "north"  # the way that it blows
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,7 @@ class Level:
     palette: tuple[Block, ...]
     start: Cell  # where the Creeper's feet are
     rules: Rules = field(default_factory=Rules)
+    wind: Ints | None = None  # [x, z] → how many blocks it pushes
     title: str = ""
     description: str = ""
     names: Mapping[tuple[int, int], str] = field(default_factory=dict)  # of the column at (x, z)
@@ -35,6 +38,14 @@ class Level:
 
     def __post_init__(self) -> None:
         freeze(self)
+
+    def block_under(self, cell: Cell) -> Block:
+        x, y, z = cell
+        return self.palette[int(self.blocks[x, y - 1, z])]
+
+    def ground(self, cells: Ints) -> Ints:
+        """The palette's place for the block under each of the cells."""
+        return self.blocks[cells[:, 0], np.maximum(cells[:, 1] - 1, 0), cells[:, 2]]
 
     def table(self, trait: Callable[[Block], object]) -> NDArray[Any]:
         """One trait of every block in the palette. Index it with `blocks` to map the level."""

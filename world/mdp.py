@@ -4,12 +4,14 @@ The arrays are indexed [state, action, outcome]. An action with fewer outcomes t
 padded with outcomes of probability 0. Outcomes are never merged: two may reach one state.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints, freeze
+
+_ARRAYS = ("probability", "next_state", "reward", "valid", "goal")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,10 +56,10 @@ class MDP:
         rows = zip(*(column[state, action].tolist() for column in columns), strict=True)
         return [(p, next_state, reward) for p, next_state, reward in rows if p > 0]
 
-    def sample(self, state: int, action: int, rng: np.random.Generator) -> int:
-        """Draw what happens: a place along the arrays' outcome axis."""
-        chances = self.probability[state, action]
-        return int(rng.choice(len(chances), p=chances))
+    def only(self, state: int) -> "MDP":
+        """One state's row. Backing it up still takes the values of all states."""
+        arrays = {name: getattr(self, name)[[state]] for name in _ARRAYS}
+        return replace(self, **arrays)
 
     @cached_property
     def possible(self) -> Bools:

@@ -8,6 +8,8 @@ The Creeper is one block wide and two high. Air and liquids are free. Towards th
 2. Else, if the cell at feet height is solid, the two above it are free, and so is the cell above
    its own head, it jumps up one block.
 3. Else it is blocked, and stays where it is. The level's sides are walls.
+
+Then the wind of the column that it left pushes it, a block at a time, by the same rules.
 """
 
 from typing import NamedTuple
@@ -37,7 +39,8 @@ class Terrain:
         matter = level.table(lambda block: block.matter).astype(np.uint8)[level.blocks]
         matter = np.pad(matter, ((0, 0), (0, SKY), (0, 0)))
         fence = matter == Matter.FENCE
-        self.safe_drop = level.rules.safe_drop
+        self.safe_drop, self.wind = level.rules.safe_drop, level.wind
+        self.downwind = OFFSETS[DIRECTIONS.index(level.rules.wind_direction)]
         self.solid = matter == Matter.SOLID
         self.free = ~(self.solid | fence | _under(fence))
         self.liquid = self.free & (matter == Matter.LIQUID)
@@ -55,6 +58,16 @@ class Terrain:
         standing = _under(self.solid) & self.fits & ~self.liquid & ~_over(self.liquid)
         can_be_entered = self.fits | _under(self.fits)
         return standing | (_under(self.liquid & can_be_entered) & ~self.liquid)
+
+    def travel(self, cells: Ints, offset: Ints) -> list[Steps]:
+        """A step from each of the cells, and then each push of the wind."""
+        legs = [self.step(cells, offset)]
+        strength = np.zeros(1, int) if self.wind is None else self.wind[cells[:, 0], cells[:, 2]]
+        for push in range(strength.max(initial=0)):
+            here, _, dead = legs[-1]
+            pushed = self.step(here, np.outer((strength > push) & ~dead, self.downwind))
+            legs.append(pushed._replace(fatal=pushed.fatal | dead))
+        return legs
 
     def step(self, cells: Ints, offset: Ints) -> Steps:
         """Try one step from each of the cells, an (n, 3) array."""

@@ -18,6 +18,15 @@ def number(value: float, digits: int = 5) -> str:
     return _short_exponent(f"{value + 0.0:.{digits}g}")
 
 
+def percent(chance: float) -> str:
+    """82.4%. Only a certainty reads 100%, and only an impossibility 0%."""
+    return ">99.9%" if 0.9995 <= chance < 1 - 1e-12 else f"{number(100 * chance, 3)}%"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def signed(value: float) -> str:
     """A reward: +1, -0.04, 0."""
     return "+" * bool(value > 0) + number(value)

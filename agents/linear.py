@@ -1,0 +1,66 @@
+"""Sums along a policy's chain of states. Values and odds are both of this form:
+
+x = r + γ·P·x,  so  (I − γ·P)·x = r
+"""
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.mdp import MDP
+
+DENSE_LIMIT = 600  # numpy solves for this many states in less time than scipy takes to import
+
+
+def totals(mdp: MDP, policy: Floats, rewards: Floats, region: Bools, gamma: float) -> Floats:
+    """The discounted sums of rewards [state, kind], collected until the policy leaves a region."""
+    size, place = int(region.sum()), np.cumsum(region) - 1
+    inside = region[mdp.next_state]
+    taken = (policy > 0) & region[:, None]
+    state, action, outcome = np.nonzero(mdp.possible & taken[:, :, None] & inside)
+    rows, columns = place[state], place[mdp.next_state[state, action, outcome]]
+    weights = gamma * policy[state, action] * mdp.probability[state, action, outcome]
+    leaks = 1 - gamma + gamma * (policy * mdp.expect(~inside)).sum(axis=1)[region]
+
+    sums = np.zeros(rewards.shape)
+    solver = _eliminate if size <= DENSE_LIMIT else _factorise
+    sums[region] = solver(rows, columns, weights, leaks, rewards[region])
+    return sums
+
+
+def _eliminate(
+    rows: Ints, columns: Ints, weights: Floats, leaks: Floats, rewards: Floats
+) -> Floats:
+    """Take the states out one by one, sending whoever went to each wherever it went.
+
+    The chance of leaving a state is found by adding, never as 1 − the chance of staying (the method
+    of Grassmann, Taksar and Heyman). So even a chance of 1e-100 keeps its digits.
+    """
+    size = len(leaks)
+    table = np.hstack([np.zeros((size, size)), leaks[:, None], rewards])
+    np.add.at(table, (rows, columns), weights)
+    for state in range(size):
+        onward = table[state, state + 1 :]
+        onward /= max(onward[: size - state].sum(), 1e-290)
+        comers = state + 1 + table[state + 1 :, state].nonzero()[0]
+        table[comers, state + 1 :] += table[comers, state, None] * onward
+    sums = table[:, size + 1 :]
+    for state in reversed(range(size)):
+        sums[state] += table[state, state + 1 : size] @ sums[state + 1 :]
+    return sums
+
+
+def _factorise(
+    rows: Ints, columns: Ints, weights: Floats, leaks: Floats, rewards: Floats
+) -> Floats:
+    from scipy.sparse import csc_array, diags_array
+    from scipy.sparse.linalg import splu
+
+    moves = csc_array((weights * (rows != columns), (rows, columns)), (len(leaks),) * 2)
+    leaving = (leaks + moves.sum(axis=1)) * (1 + 1e-15)  # so that rounding can't close every leak
+    # With no rows swapped, tiny values keep their digits.
+    factors = splu((diags_array(leaving) - moves).tocsc(), diag_pivot_thresh=0)
+    sums = factors.solve(rewards)
+    for _ in range(2):  # win back what a slow leak loses to rounding
+        flows = [np.bincount(rows, weights * (x[columns] - x[rows]), len(x)) for x in sums.T]
+        sums += factors.solve(rewards - leaks[:, None] * sums + np.transpose(flows))
+    return sums

@@ -1,0 +1,54 @@
+"""A policy given by the user: a word, or a file with a grid of arrows."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+from valuecraft.levels.grid import Grid
+from valuecraft.levels.schema import quote, suggest
+from valuecraft.levels.source import Source
+from valuecraft.world.arrays import Floats
+from valuecraft.world.errors import InputError
+from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.world import World
+
+NAMED_POLICIES = ("random", *DIRECTIONS)
+_CHANCES = np.vstack([np.full(4, 0.25), np.eye(4)])  # of each named policy
+_SYMBOLS = {
+    symbol: place for place, set_ in enumerate(["?", "^↑", ">→", "vV↓", "<←"]) for symbol in set_
+}
+
+
+def load_policy(world: World, policy: str | os.PathLike[str]) -> Floats:
+    """[state, action]: the chances of "random", of a direction, or of the arrows in a file."""
+    choices = np.zeros(world.mdp.n_states, dtype=int)
+    if str(policy).lower() in NAMED_POLICIES:
+        choices[:] = NAMED_POLICIES.index(str(policy).lower())
+    elif os.path.exists(policy):  # noqa: PTH110 (unlike Path.exists, no name makes it raise)
+        choices[: len(world.cells)] = _read_arrows(world, Source.read(Path(policy)))
+    else:
+        mend = suggest(str(policy), NAMED_POLICIES, "named policies")
+        raise InputError(f"{policy}: there is no such policy file, nor a named policy. {mend}")
+    return _CHANCES[choices] * world.mdp.valid
+
+
+def _read_arrows(world: World, source: Source) -> list[int]:
+    """Where the Creeper has no choice to make, any symbol will do."""
+    if not source.text.strip():
+        raise source.error("the file is empty. Type a grid of ^ > v <, the same size as the map.")
+    grid = Grid(source, "policy", source.text, after=0)
+    width, _, depth = world.level.blocks.shape
+    if grid.size != (width, depth):
+        size = "{} wide and {} deep".format(*grid.size)
+        raise grid.error(f"this grid is {size}, but the level is {width} by {depth}. Match it.")
+    choices = []
+    for state, (x, _, z) in enumerate(world.cells.tolist()):
+        symbol = grid.rows[z][x]
+        if symbol not in _SYMBOLS and not (world.ends[state] or world.block(state).teleport):
+            mend = "Give it one of ^ > v <, or ? for random."
+            raise grid.error(
+                f"the Creeper can stand here, but {quote(symbol)} is no arrow. {mend}", z, x
+            )
+        choices.append(_SYMBOLS.get(symbol, 0))
+    return choices

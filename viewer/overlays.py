@@ -1,0 +1,115 @@
+"""Which overlays are on, and how they share each block."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from valuecraft.viewer import acting, decals, effects, heat, labels, mesh, wedges
+from valuecraft.viewer.equation import Equation
+from valuecraft.viewer.figures import FIGURE_HEIGHT
+from valuecraft.viewer.floors import Floor
+from valuecraft.viewer.labels import Spots
+from valuecraft.viewer.mesh import WHITE, Layer, Layers, Quads
+from valuecraft.viewer.playback import Act
+from valuecraft.viewer.state import Viewer
+
+POP_UP_SECONDS = 1.6
+FLASH_SECONDS = 0.45
+SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
+ARROW_PLACES = ((0.7, 0), (0.46, 0.2), (0.38, 0.3))  # size and shift, by the labels above it
+
+
+def on_the_ground(
+    viewer: Viewer, spots: Spots, colours: heat.Scale, underfoot: Quads, written: Equation | None
+) -> Layers:
+    floor, solution, on, layers = spots.floor, viewer.solution, viewer.overlays, {}
+    if "q" in on:
+        layers["wedges"] = wedges.wedges(floor, solution, colours)
+    elif "heat" in on and "columns" not in on:
+        layers["heat"] = decals.heat_tiles(floor, solution, colours)
+
+    marks, timeline = [underfoot], viewer.lab.timeline
+    if timeline and (age := (viewer.time - viewer.changed_at) / FLASH_SECONDS) < 1:
+        marks.insert(0, decals.flashes(floor, timeline.changed, 1 - age))
+    if written and viewer.inspected is not None:
+        for states, colour in ((written.successors, SUCCESSOR), ([viewer.inspected], WHITE)):
+            cells = floor.world.cells[[state for state in states if floor.shows(state)]]
+            marks.append(decals.frames(floor.centres(cells), colour, reach=0.46))
+    layers["trail"] = Layer(mesh.join(marks), kind="decal")
+
+    if "arrows" in on:
+        size, shift = ARROW_PLACES[("values" in on) + _is_stacked(viewer)]
+        if "q" in on:
+            size, shift = 0.17 if wedges.numbers(spots, solution) else 0.5, 0
+        yaw = round(viewer.rig.orbit.yaw / 15) * 15
+        layers["arrows"] = decals.arrows(floor, solution, size, shift, yaw)
+    if viewer.playback.is_slipping and viewer.playback.move:
+        layers["meant"] = decals.arrow_layer(decals.meant_arrow(floor, viewer.playback.move))
+    return layers
+
+
+def floating(viewer: Viewer, spots: Spots, top: float) -> Layers:
+    on, layers = viewer.overlays, {"tags": labels.tags(spots, viewer.floor)}
+    if "rewards" in on:
+        layers["rewards"] = labels.rewards(spots, viewer.floor, "names" in on)
+    if "names" in on:
+        layers["names"] = labels.names(spots, over_values="values" in on).layer
+    if "values" in on:
+        layers["values"] = value_labels(viewer, spots).layer
+    if "q" in on and (numbers := wedges.numbers(spots, viewer.solution)):
+        layers["q"] = numbers.layer
+    crowded = "q" not in layers if "q" in on else "values" in on and spots.thinned
+    if crowded and viewer.interactive:
+        corner = np.array([[spots.camera.centre[0], top + spots.smallest]])
+        layers["zoom"] = labels.plates(
+            ["Zoom in to see every number"], corner, spots.smallest, labels.TAG
+        )
+    return layers | _pop_ups(viewer, spots)
+
+
+def value_labels(viewer: Viewer, spots: Spots) -> labels.Labels:
+    written = labels.values(spots, viewer.solution, _is_stacked(viewer))
+    if viewer.crowd or _is_stacked(viewer):
+        return written
+    return written.clear_of(spots.floor.riding(acting.creeper_place(viewer.playback)), spots)
+
+
+def _is_stacked(viewer: Viewer) -> bool:
+    """Whether blocks have something over their values."""
+    return "names" in viewer.overlays or (
+        "rewards" in viewer.overlays and _pays_on_the_way(viewer.floor)
+    )
+
+
+@lru_cache(maxsize=4)
+def _pays_on_the_way(floor: Floor) -> bool:
+    level = floor.world.level
+    pays = level.table(
+        lambda b: b.reward is not None or (b.exit_reward is not None and not b.teleport)
+    )
+    return bool(pays[level.ground(floor.world.cells[floor.choosing])].any())
+
+
+def _pop_ups(viewer: Viewer, spots: Spots) -> Layers:
+    """Over the Creeper's head: the reward just paid, and a word when it slips."""
+    playback, height, layers = viewer.playback, spots.height, {}
+    age = playback.since_arrival / POP_UP_SECONDS
+    if (
+        "rewards" in viewer.overlays
+        and not playback.is_slipping
+        and age < 1
+        and (paid := playback.episode.moves[-1]).reward
+    ):
+        cell = paid.landing if paid.landing[1] >= 0 else paid.legs[-1].origin
+        pixel, _ = spots.camera.project(spots.floor.centres([cell], FIGURE_HEIGHT + 0.5 + age**0.5))
+        size = round(height * (1.3 if playback.act is Act.ENDING else 0.85))
+        layers["paid"] = labels.badges([paid.reward], pixel, size)
+    if playback.is_slipping:
+        head = spots.floor.riding(acting.creeper_place(playback)) + acting.UP * (
+            FIGURE_HEIGHT + 0.6
+        )
+        pixel, _ = spots.camera.project([head])
+        layers["slipped"] = labels.plates(
+            ["slipped!"], pixel, round(height * 1.2), effects.SLIP_TRAIL
+        )
+    return layers

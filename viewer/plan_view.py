@@ -1,0 +1,34 @@
+"""A world seen from straight above, a floor at a time, for the terminal and for plots."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from valuecraft.viewer import floors
+from valuecraft.viewer.features import features
+from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.blocks import Matter
+from valuecraft.world.world import World
+
+
+class Storey(NamedTuple):
+    states: Ints
+    fences: Bools  # [x, z]
+    respawns: Ints  # cells
+
+
+def storeys(world: World) -> list[Storey]:
+    """From the ground up. Each state is on the first floor that uncovers it."""
+    level, found = world.level, []
+    is_fence = level.table(lambda block: block.matter == Matter.FENCE)[level.blocks]
+    unseen, below = np.ones(len(world.cells), dtype=bool), 0
+    for cut in (*floors.cuts(world), None):
+        floor = floors.floor(world, cut)
+        states = floor.states[unseen[floor.states]]
+        unseen[states] = False
+        respawns = features(floor).respawns
+        found.append(
+            Storey(states, is_fence[:, below:cut].max(axis=1), respawns[respawns[:, 1] > below])
+        )
+        below = cut or 0
+    return found

@@ -1,0 +1,236 @@
+"""Flat figures, fit for a slide."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from warnings import catch_warnings, filterwarnings
+
+import numpy as np
+from matplotlib import rc_context, rcParams
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from valuecraft.agents.bellman import distance
+from valuecraft.agents.planning import Plan, estimates, exact_values
+from valuecraft.agents.solve import Solution, solve, until_finished
+from valuecraft.viewer import heat
+from valuecraft.viewer.files import draft_of
+from valuecraft.viewer.plan_view import Storey, storeys
+from valuecraft.world.errors import InputError, UnboundedError
+from valuecraft.world.movement import OFFSETS
+from valuecraft.world.text import counted, label, number, signed
+from valuecraft.world.world import World
+
+LABELLED_SIDE = 26  # blocks; a larger level is colour alone
+MOST_PANELS = 16
+SLIDE = (11.0, 6.2)  # inches
+GAMMA = "$\\gamma$"  # the mathematical font's has a loop, and can't be taken for a y
+COLOURS = {"goal": "#ffd43b", "lava": "#ea5a0e", "hole": "#0e2048", "fence": "#7b5026"}
+LINES = {
+    "value-iteration": ("#342aa0", "o"),
+    "in-place": ("#d068c8", "s"),
+    "policy-iteration": ("#e08a00", "D"),
+}
+
+
+@contextmanager
+def drawing(file: Path) -> Iterator[Figure]:
+    """A figure to draw on, which is then saved."""
+    with draft_of(file, (".png", ".svg", ".pdf")) as draft, rc_context(), catch_warnings():
+        rcParams.update({"font.size": 16, "mathtext.fontset": "cm", "savefig.dpi": 150})
+        filterwarnings("ignore", "Glyph .* missing")  # a title may be in any script
+        figure = Figure(SLIDE, layout="constrained")
+        yield figure
+        figure.savefig(draft)
+
+
+def _title(figure: Figure, world: World) -> None:
+    title = world.level.title if len(world.level.title) < 60 else world.level.title[:59] + "…"
+    figure.suptitle(title, fontsize=22, parse_math=False)
+
+
+def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> None:
+    """A panel for each solution and each floor, all on one scale of colours."""
+    plans = storeys(world)
+    panels = [(solution, storey) for solution in solutions for storey in range(len(plans))]
+    if len(panels) > MOST_PANELS:
+        raise InputError(f"That makes {len(panels)} panels, and {MOST_PANELS} fit. Try `render`.")
+    width, _, depth = world.level.blocks.shape
+
+    def inches_a_block(columns: int) -> float:
+        return min(
+            13 / (columns * (width + 0.5)), 7 / (-(-len(panels) // columns) * (depth + 0.8)), 1.4
+        )
+
+    across = max(range(len(panels), 0, -1), key=inches_a_block)
+    across = len(plans) if len(solutions) > 1 and len(plans) > 1 else across
+    down, block = -(-len(panels) // across), inches_a_block(across)
+    _title(figure, world)
+    figure.set_size_inches(
+        (max(across * (width * block + 0.2) + 1.4, 6), down * (max(depth * block, 1) + 0.5) + 0.7)
+    )
+    ranges = [heat.scale(world, solution) for solution in solutions]
+    scale = heat.Scale(min(low for low, _ in ranges), max(high for _, high in ranges))
+
+    grid = figure.subplots(down, across, squeeze=False).ravel()
+    for axes in grid:
+        axes.set_axis_off()
+    for axes, (solution, storey) in zip(grid, panels, strict=False):
+        _draw_map(axes, world, solution, plans[storey], scale, points=72 * block)
+        floor = f"floor {storey + 1}, " * (len(plans) > 1)
+        axes.set_title(floor + _conditions(world, solution, brief=len(panels) > 1))
+    ramp = ListedColormap(heat.colours(np.linspace(0, 1, 256)))
+    if scale.high > scale.low:
+        figure.colorbar(
+            ScalarMappable(Normalize(*scale), ramp), ax=grid, label="value", shrink=0.85
+        )
+
+
+def _conditions(world: World, solution: Solution, brief: bool) -> str:
+    rules = world.level.rules
+    parts = [f"{GAMMA} = {number(solution.mdp.gamma, 8)}"]
+    if not brief:
+        parts += [f"slip {number(rules.slip, 3)}"] * bool(rules.slip)
+        parts += [f"step reward {signed(rules.step_reward)}"] * bool(rules.step_reward)
+        parts += ["a given policy"] * (solution.plan.evaluated(solution.mdp) is not None)
+    parts += [f"after {counted(solution.sweeps, 'sweep')}"] * (not solution.converged)
+    return ", ".join(parts)
+
+
+def _draw_map(
+    axes: Axes, world: World, solution: Solution, storey: Storey, scale: heat.Scale, points: float
+) -> None:
+    """`points` is the side of a block."""
+    level, states = world.level, storey.states
+    x, _, z = world.cells[states].T
+    own = level.table(lambda block: to_rgba(COLOURS.get(block.name, COLOURS["hole"])))
+    picture = np.where(storey.fences[..., None], to_rgba(COLOURS["fence"]), to_rgba("#eceef2"))
+    picture[storey.respawns[:, 0], storey.respawns[:, 2]] = own[level.ground(storey.respawns)]
+    ends = world.ends[states, None]
+    picture[x, z] = np.where(
+        ends, own[level.ground(world.cells[states])], heat.rgba(scale, solution.values[states])
+    )
+    axes.imshow(picture.swapaxes(0, 1), interpolation="nearest")
+    if max(storey.fences.shape) > LABELLED_SIDE:
+        return
+
+    width, depth = storey.fences.shape
+    axes.hlines(np.arange(depth + 1) - 0.5, -0.5, width - 0.5, "white", linewidth=1.5)
+    axes.vlines(np.arange(width + 1) - 0.5, -0.5, depth - 0.5, "white", linewidth=1.5)
+    inks = np.where(picture[..., :3].sum(axis=2) > 1.75, "black", "white")
+    size, decimals = (
+        (0.21 * points, 4)
+        if points > 85
+        else (0.26 * points, 3)
+        if points > 60
+        else (0.29 * points, 2)
+    )
+
+    def write(cell: tuple[int, int], text: str, down: float = 0, shrink: float = 1) -> None:
+        fit = min(size * shrink, 1.45 * points / max(map(len, text.split("\n"))))
+        axes.text(
+            cell[0], cell[1] + down, text, ha="center", va="center", size=fit, color=inks[cell]
+        )
+
+    for cell_x, cell_y, cell_z in storey.respawns.tolist():
+        reward = level.block_under((cell_x, cell_y, cell_z)).reward
+        write((cell_x, cell_z), f"{'' if reward is None else signed(reward)}\nto start", shrink=0.9)
+    for state, *cell in zip(states.tolist(), x.tolist(), z.tolist(), strict=True):
+        block, place, value = (
+            world.block(state),
+            (cell[0], cell[1]),
+            label(solution.values[state], decimals),
+        )
+        if block.is_exit:
+            write(place, f"exit\n{value}")
+        elif block.ends:
+            write(place, block.name + ("" if block.reward is None else f"\n{signed(block.reward)}"))
+        else:
+            write(place, value, down=-0.22)
+        if state == world.mdp.start:
+            axes.text(
+                cell[0] - 0.43,
+                cell[1] + 0.42,
+                "S",
+                size=0.8 * size,
+                color=inks[place],
+                weight="bold",
+            )
+
+    which, action = np.nonzero(solution.arrows[states] & ~ends)
+    alone = solution.arrows[states].sum(axis=1)[which, None] == 1
+    ways = OFFSETS[action][:, [0, 2]] * np.where(alone, 0.36, 0.25)
+    tails = np.column_stack([x[which], z[which] + 0.2]) - ways * alone / 2
+    if len(which):
+        shape = {"width": 0.045, "headwidth": 3.2, "headlength": 2.8, "headaxislength": 2.6}
+        in_blocks = {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
+        axes.quiver(*tails.T, *ways.T, color=inks[x[which], z[which]], **shape, **in_blocks)
+
+
+def value_against_gamma(figure: Figure, world: World) -> None:
+    _title(figure, world)
+    axes = _chart(figure, f"discount {GAMMA}", "value of the start")
+    samples = 50 if world.mdp.n_states < 5000 else 10
+    gammas = sorted({*(1 - np.linspace(0, 1, samples + 1) ** 2).tolist(), world.mdp.gamma})
+    values = [_start_value(world, gamma) for gamma in gammas]
+    if not np.isfinite(values[-1]):  # the run up to infinity would flatten all the rest
+        shown = [max(0.95, world.mdp.gamma) >= gamma for gamma in gammas]
+        gammas, values = np.compress(shown, gammas).tolist(), np.compress(shown, values).tolist()
+    axes.plot(gammas, values, color=LINES["value-iteration"][0], linewidth=3)
+    own = _start_value(world, world.mdp.gamma)
+    name = f"this level: {GAMMA} = {number(world.mdp.gamma, 8)}, value {number(own, 4)}"
+    axes.plot(
+        world.mdp.gamma, own, "o", color=LINES["policy-iteration"][0], markersize=12, label=name
+    )
+    axes.legend()
+
+
+def _start_value(world: World, gamma: float) -> float:
+    try:
+        return float(solve(world.with_rules(gamma=gamma).mdp).values[world.mdp.start])
+    except UnboundedError:
+        return np.inf
+
+
+def convergence(figure: Figure, world: World, init: str, seed: int) -> None:
+    """The distance from the optimal values: sweeps on the left, policy iteration beside them."""
+    _title(figure, world)
+    mdp = world.mdp
+    exact = exact_values(mdp, Plan())
+    finite = np.isfinite(exact)
+    left = _chart(figure, "sweep", "largest error of any value", (1, 2, 1))
+    right = _chart(figure, "round of evaluating and improving", "", (1, 2, 2))
+    right.sharey(left)
+    for method, (colour, marker) in LINES.items():
+        if method == "in-place" and mdp.n_states > 5000:
+            continue
+        plan = Plan(method, init=init, seed=seed)
+        stream = (
+            e for e in until_finished(plan, estimates(mdp, plan, exact)) if e.phase != "improve"
+        )
+        errors = [distance(estimate.values[finite], exact[finite]) for estimate in stream]
+        axes = right if method == "policy-iteration" else left
+        name = f"{method.replace('-', ' ')}: {len(errors) - 1:,}"
+        every = max(1, len(errors) // 25)
+        axes.plot(
+            np.maximum(errors, 1e-8),
+            color=colour,
+            marker=marker,
+            markevery=every,
+            linewidth=2.5,
+            label=name,
+        )
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.legend()
+    left.set_yscale("log")
+    figure.supxlabel("An error below 1e-8 is drawn at 1e-8.", size=12)
+
+
+def _chart(figure: Figure, across: str, up: str, place: tuple[int, int, int] = (1, 1, 1)) -> Axes:
+    axes = figure.add_subplot(*place, xlabel=across, ylabel=up)
+    axes.grid(alpha=0.3)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes

@@ -1,0 +1,36 @@
+"""The numbers along the top of the window."""
+
+from functools import lru_cache
+
+from valuecraft.agents.odds import Odds, odds
+from valuecraft.agents.solve import Solution
+from valuecraft.viewer.state import Viewer
+from valuecraft.world.text import number, percent, signed
+
+ODDS_LIMIT = 5000  # states; in more, working them out for every sweep would stall the window
+
+
+@lru_cache(maxsize=4)
+def odds_from(solution: Solution, start: int) -> Odds:
+    mdp = solution.mdp
+    return solution.odds if start == mdp.start else odds(mdp, solution.chances, start)
+
+
+def readings(viewer: Viewer) -> tuple[tuple[str, str], ...]:
+    rules, episode, solution = viewer.world.level.rules, viewer.playback.episode, viewer.solution
+    shown = {"discount": f"γ = {number(rules.gamma, 8)}"}
+    if rules.slip and not viewer.lab_open:
+        shown["slip"] = number(rules.slip, 3)
+    if rules.step_reward and not viewer.lab_open:
+        shown["step reward"] = signed(rules.step_reward)
+    if rules.bump_reward is not None:
+        shown["bump"] = signed(rules.bump_reward)
+    shown["start's value"] = number(solution.values[episode.start])
+    if solution.converged or solution.mdp.n_states <= ODDS_LIMIT:
+        success, death, steps = odds_from(solution, episode.start)
+        shown |= {"success": percent(success), "death": percent(death)}
+        shown["mean steps"] = "∞" if steps is None else number(steps, 4)
+    shown |= {"steps": str(len(episode.moves)), "return": number(episode.totals[-1])}
+    if viewer.playback.speed != 1:
+        shown["speed"] = f"{viewer.playback.speed:g}×"
+    return tuple(shown.items())

@@ -1,0 +1,46 @@
+"""Moving the camera. It glides to where it is wanted."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from valuecraft.viewer.camera import NEAREST, PITCHES, Camera, Orbit
+
+WIDEST_ZOOM = 0.35
+
+
+class Rig:
+    def __init__(self, level_shape: tuple[int, ...]) -> None:
+        self.level_shape = level_shape
+        self.orbit = self.wanted = Orbit()
+
+    def advance(self, seconds: float) -> None:
+        self.orbit = self.orbit.eased_to(self.wanted, 1 - np.exp(-14 * seconds))
+
+    def turn(self, yaw: float, pitch: float) -> None:
+        self.wanted = self.wanted.turned(yaw, pitch)
+
+    def pan(self, camera: Camera, right: float, down: float) -> None:
+        """Slide the ground by so many pixels, but never so far that the level is lost."""
+        across, _, forward = camera.axes
+        ahead = np.cross((0, 1, 0), across) / max(-forward[1], 0.4)
+        shift = (ahead * down - across * right) * camera.distance / camera.focal
+        reach = np.array(self.level_shape) / 2 + NEAREST
+        pan = np.add((self.wanted.pan_x, 0, self.wanted.pan_z), shift)
+        x, _, z = np.clip(pan, -reach, reach).tolist()
+        self.wanted = replace(self.wanted, pan_x=x, pan_z=z)
+
+    def zoom(self, factor: float) -> None:
+        zoom = np.clip(self.wanted.zoom * factor, WIDEST_ZOOM, 1 + max(self.level_shape) / 2.5)
+        self.wanted = replace(self.wanted, zoom=float(zoom))
+
+    @property
+    def from_top(self) -> bool:
+        return self.wanted.pitch == PITCHES[1]
+
+    def toggle_top_view(self) -> None:
+        pitch = Orbit().pitch if self.from_top else PITCHES[1]
+        self.wanted = replace(self.wanted, yaw=0.0, pitch=pitch)
+
+    def reset(self) -> None:
+        self.wanted = Orbit()
