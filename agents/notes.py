@@ -24,7 +24,7 @@ def notes(solution: Solution, try_other_gammas: bool = True) -> list[str]:
 def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
     mdp, (success, death, steps) = solution.mdp, solution.odds
     if not mdp.goal.any():
-        yield "There is no goal that the Creeper could stand on."
+        yield "There is no goal to stand on."
     elif not success and not can_reach(mdp, mdp.goal, mdp.valid)[mdp.start]:
         yield "The goal can't be reached from the start."
     elif solution.is_optimal and _heads_for_death(solution):

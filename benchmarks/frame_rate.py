@@ -1,17 +1,22 @@
 """Frames a second in the real window, at 1280×720 with every overlay on. Needs a display."""
 
+import sys
 import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
+import valuecraft as vc
+from valuecraft.agents.planning import Plan
+from valuecraft.levels.catalog import Catalog
 from valuecraft.viewer.solved import Solved
-from valuecraft.viewer.state import OVERLAYS, Viewer
+from valuecraft.viewer.state import Viewer
 from valuecraft.viewer.window import Window
 
 TARGET = 30
-SECONDS = 3
+SECONDS = 2
+OVERLAYS = {"values", "heat", "arrows", "rewards", "names"}
 
 
 def measure(window: Window, each_frame: Callable[[], object]) -> str:
@@ -23,25 +28,43 @@ def measure(window: Window, each_frame: Callable[[], object]) -> str:
         times.append(time.perf_counter())
     frames = np.diff(times)
     rate = 1 / frames.mean()
-    return (
-        f"{rate:5.0f} fps, worst {1000 * frames.max():3.0f} ms{'' if rate >= TARGET else ' MISSED'}"
-    )
+    return f"{rate:4.0f} ({1000 * frames.max():3.0f}){' ' if rate >= TARGET else '!'}"
 
 
-def main() -> None:
+def drag_sliders(viewer: Viewer) -> None:
+    """To and fro, so fast that nearly every frame has a new value to solve for."""
+    rules = list(viewer.lab.tuning.sliders)
+    rule = rules[int(viewer.time * 3 / SECONDS) % len(rules)]
+    viewer.lab.tuning.reset()
+    viewer.lab.tuning.drag(rule, abs(viewer.time * 3 % 2 - 1))
+
+
+def main(names: list[str]) -> None:
     catalog = Catalog()
-    viewer = Viewer(Solved.of(catalog.load(DEFAULT_LEVEL, {})), catalog, OVERLAYS)
+    viewer = Viewer(Solved.of(vc.load()), catalog)
     window = Window(viewer)
     window.clock.set_frame_rate(10_000)
     window.app.step()
     print(window.app.win.get_gsg().get_driver_renderer(), viewer.size)
-    for name in catalog.bundled():
-        viewer.show(Solved.of(catalog.load(name, {})))
-        viewer.playback.speed = 4  # so that the time covers an ending too
-        walking = measure(window, lambda: None)
-        orbiting = measure(window, lambda: viewer.turn(1, 0))
-        print(f"{name:14} walking {walking}   orbiting {orbiting}")
+    print(f"Frames a second (the worst frame in ms); ! is under {TARGET}.")
+    cases = {
+        "walking": (OVERLAYS, "auto", lambda: None),
+        "orbiting": (OVERLAYS, "auto", lambda: viewer.rig.turn(1, 0)),
+        "Q, columns": (OVERLAYS ^ {"values", "q", "columns"}, "auto", lambda: None),
+        "sliders": (OVERLAYS, "auto", partial(drag_sliders, viewer)),
+        "sweeps": (OVERLAYS, "in-place", lambda: setattr(viewer.lab, "playing", True)),
+        "crowd": (OVERLAYS, "auto", lambda: viewer.crowd or viewer.toggle_crowd()),
+    }
+    print(" " * 14, *(f"{case:>11}" for case in cases))
+    for name in names or catalog.bundled():
+        rates = []
+        for case, (viewer.overlays, method, each_frame) in cases.items():
+            viewer.show(Solved.of(vc.load(name)), Plan(method))
+            viewer.lab_open = case in ("sliders", "sweeps")
+            viewer.playback.speed = 1 if case == "crowd" else 6  # to take in an ending too
+            rates.append(measure(window, each_frame))
+        print(f"{name:14}", *rates)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -25,6 +25,9 @@ COMMANDS = {
     "import numpy": ["import numpy"],
     "solve creeper": [MAIN, "solve", "creeper"],
     "solve creeper --json": [MAIN, "solve", "creeper", "--json"],
+    "solve lake-8x8": [MAIN, "solve", "lake-8x8"],
+    "solve windy": [MAIN, "solve", "windy"],
+    "solve lake-8x8 in place": [MAIN, "solve", "lake-8x8", "--method", "in-place"],
     "vc.load and vc.solve": ["import valuecraft as vc; vc.solve(vc.load('creeper').mdp)"],
     "first frame": [FIRST_FRAME],
 }

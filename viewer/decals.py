@@ -58,7 +58,8 @@ def arrows(floor: Floor, solution: Solution, size: float, shift: float, yaw: flo
     nearer = shift * np.array([np.sin(np.radians(yaw)), 0, np.cos(np.radians(yaw))])
     centres = floor.centres(floor.world.cells[states], lift=0.03) + nearer
     uv = mesh.tile_uv(solution.arrows[states] @ (1, 2, 4, 8), per_row=ARROWS_PER_ROW)
-    return arrow_layer(mesh.patches(centres, size, uv))
+    tied = solution.arrows[states].sum(axis=1) > 1
+    return arrow_layer(mesh.patches(centres, size * (1 + 0.1 * tied), uv))
 
 
 def meant_arrow(floor: Floor, move: Move) -> Quads:
@@ -101,12 +102,17 @@ def _arrow_sheet() -> Image.Image:
         return shape.reduce(4)
 
     alone = pointing_north((32, 9), (52, 32), (39, 32), (39, 56))
-    tied = pointing_north((32, 4), (44, 19), (36, 19), (36, 36))  # from the middle outwards
+    short = pointing_north((32, 3), (45, 19), (36, 19), (36, 36))  # from the middle outwards
+    long = pointing_north((32, 6), (47, 26), (37, 26), (37, 51))  # for two that meet at a corner
     shapes = Image.new("L", (side * ARROWS_PER_ROW,) * 2)
-    for bits in range(16):
-        row, column = divmod(bits, ARROWS_PER_ROW)
-        shape = alone if bits.bit_count() == 1 else tied
-        for direction in (d for d in range(4) if bits >> d & 1):
-            shapes.paste(255, (column * side, row * side), shape.rotate(-90 * direction))
+    for bits in range(1, 16):
+        directions = [direction for direction in range(4) if bits >> direction & 1]
+        lean = OFFSETS[directions].sum(axis=0)[[0, 2]]
+        is_corner = len(directions) == 2 and lean.any()
+        shape = alone if len(directions) == 1 else long if is_corner else short
+        for direction in directions:
+            aside = 13 * (OFFSETS[direction, [0, 2]] - lean) * is_corner
+            left, top = (side * np.array(divmod(bits, ARROWS_PER_ROW))[::-1] + aside).tolist()
+            shapes.paste(255, (left, top), shape.rotate(-90 * direction))
     edges = shapes.filter(ImageFilter.BoxBlur(3)).point(lambda level: min(255, level * 12))
     return Image.merge("RGBA", (shapes, shapes, shapes, edges))

@@ -38,7 +38,8 @@ def features(floor: Floor) -> Features:
         places = np.argwhere(world.terrain.resting_places())
         places = places[level.table(lambda block: block.respawn)[level.ground(places)]]
         respawns = places[places[:, 1] == floor.tops[places[:, 0], places[:, 2]]][:MOST_TAGS]
-    tags = [("to start", cell - np.array([0, 0, 0.24])) for cell in respawns]
+    some = respawns[(len(respawns) - 1) % 5 // 2 :: 5]  # tags on them all would hide the blocks
+    tags = [("back to start", cell - np.array([0, 0, 0.24])) for cell in some]
 
     streaks = np.empty((0, 4))
     if level.wind is not None:

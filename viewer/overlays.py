@@ -101,8 +101,9 @@ def _pop_ups(viewer: Viewer, spots: Spots) -> Layers:
         and (paid := playback.episode.moves[-1]).reward
     ):
         cell = paid.landing if paid.landing[1] >= 0 else paid.legs[-1].origin
-        pixel, _ = spots.camera.project(spots.floor.centres([cell], FIGURE_HEIGHT + 0.5 + age**0.5))
-        size = round(height * (1.3 if playback.act is Act.ENDING else 0.85))
+        # It rises between two columns of values, so that it covers little of either.
+        pixel = spots.over([cell], 0.55 + 0.5 * age**0.5) - (0.5 * spots.room, 0)
+        size = round(height * (1.3 if playback.act is Act.ENDING else 0.75))
         layers["paid"] = labels.badges([paid.reward], pixel, size)
     if playback.is_slipping:
         head = spots.floor.riding(acting.creeper_place(playback)) + acting.UP * (

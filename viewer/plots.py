@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from warnings import catch_warnings, filterwarnings
 
 import numpy as np
@@ -165,9 +166,14 @@ def _draw_map(
     ways = OFFSETS[action][:, [0, 2]] * np.where(alone, 0.36, 0.25)
     tails = np.column_stack([x[which], z[which] + 0.2]) - ways * alone / 2
     if len(which):
-        shape = {"width": 0.045, "headwidth": 3.2, "headlength": 2.8, "headaxislength": 2.6}
-        in_blocks = {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
-        axes.quiver(*tails.T, *ways.T, color=inks[x[which], z[which]], **shape, **in_blocks)
+        shape: dict[str, Any] = {
+            "width": 0.045,
+            "headwidth": 3.2,
+            "headlength": 2.8,
+            "headaxislength": 2.6,
+        }
+        shape |= {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
+        axes.quiver(*tails.T, *ways.T, color=inks[x[which], z[which]], **shape)
 
 
 def value_against_gamma(figure: Figure, world: World) -> None:

@@ -1,6 +1,5 @@
 """Where a slider can stop, and the marks on it where the optimal policy changes."""
 
-from time import perf_counter
 
 import numpy as np
 
