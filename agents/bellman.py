@@ -59,4 +59,4 @@ def error_bound(mdp: MDP, values: Floats, next_change: float) -> float | None:
 def distance(values: Floats, others: Floats) -> float:
     """The largest difference in any state. Equal infinities don't differ."""
     gaps = np.subtract(values, others, out=np.zeros(len(values)), where=values != others)
-    return float(np.abs(gaps).max())
+    return float(np.abs(gaps).max(initial=0))

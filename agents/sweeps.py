@@ -52,6 +52,7 @@ def _in_place(mdp: MDP, values: Floats, policy: Floats | None) -> Iterator[Float
                 q = 0.0
                 for probability, next_state, reward in outcomes:
                     q += probability * (reward + gamma * v[next_state])
-                best = max(best, q)
+                if q > best:
+                    best = q
             v[state] = best
         yield np.array(v)

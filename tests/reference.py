@@ -3,16 +3,24 @@
 import numpy as np
 from scipy.optimize import linprog
 
-SOLID = ".XGHc"
-PAYS = {"G": 1.0, "L": -1.0, "H": 0.0, "c": -0.25}
+SOLID = ".XGHceRT"
+PAYS = {"G": 1.0, "L": -1.0, "H": 0.0, "c": -0.25, "R": -7.0}
 ENDS = "GLH"
-LEGEND = '[legend]\nc = { block = "sand", reward = -0.25 }'
+EXITS = {"e": 3.0, "T": 2.0}
+LEGEND = """[legend]
+c = { block = "sand", reward = -0.25 }
+e = { block = "goal", exit_reward = 3 }
+R = { block = "stone", reward = -7, respawn = true }
+T = { block = "stone", exit_reward = 2, teleport = "S" }
+"""
+ALL_SYMBOLS = "______XXX...#LGHceRT"
 COMPASS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 
 
 class SlowWorld:
-    def __init__(self, layers, safe_drop, step_reward):
+    def __init__(self, layers, safe_drop, step_reward, bump_reward=None, wind=None, downwind=0):
         self.layers, self.safe_drop, self.step_reward = layers, safe_drop, step_reward
+        self.bump_reward, self.wind, self.downwind = bump_reward, wind, downwind
         self.width, self.depth = len(layers[0][0]), len(layers[0])
 
     def at(self, x, y, z):
@@ -44,18 +52,20 @@ class SlowWorld:
         for x, y, z in np.ndindex(self.width, len(self.layers) + 2, self.depth):
             if self.free(x, y, z) and self.free(x, y + 1, z):
                 found.add(self.drop(x, y, z)[1])
-        return found - {None}
+        return {cell for cell in found if cell and self.under(cell) != "R"}
 
-    def ends(self, cell):
-        return self.at(cell[0], cell[1] - 1, cell[2]) in ENDS
+    def under(self, cell):
+        return self.at(cell[0], cell[1] - 1, cell[2])
 
-    def move(self, cell, direction):
-        """Where it ends up, or None for a fatal fall; and the reward."""
+    def start(self):
+        return next(cell for cell in self.cells() if self.at(*cell) == "S")
+
+    def step(self, cell, direction):
+        """The cell where it ends up, or "blocked", or "dead"."""
         x, y, z = cell
         to_x, to_z = x + COMPASS[direction][0], z + COMPASS[direction][1]
-        blocked = cell, self.step_reward
         if not (0 <= to_x < self.width and 0 <= to_z < self.depth):
-            return blocked
+            return "blocked"
         if self.free(to_x, y, to_z) and self.free(to_x, y + 1, to_z):
             stop, end = self.drop(to_x, y, to_z)
         elif (
@@ -66,12 +76,38 @@ class SlowWorld:
         ):
             stop, end = self.drop(to_x, y + 1, to_z)
         else:
-            return blocked
+            return "blocked"
         if stop == "fence":
-            return blocked
+            return "blocked"
         if stop == "void" or (stop == "ground" and y - end[1] > self.safe_drop):
-            return None, -1.0
-        return end, PAYS.get(self.at(to_x, end[1] - 1, to_z), self.step_reward)
+            return "dead"
+        return end
+
+    def move(self, cell, direction):
+        """Where it comes to rest, which may be "dead" or "won"; and the reward."""
+        if self.under(cell) in EXITS:
+            return "won" if self.under(cell) == "e" else self.start(), EXITS[self.under(cell)]
+        gusts = self.wind[cell[2]][cell[0]] if self.wind else 0
+        here, results = cell, []
+        for way in [direction] + [self.downwind] * gusts:
+            if here != "dead":
+                results.append(self.step(here, way))
+                here = here if results[-1] == "blocked" else results[-1]
+        if results[0] == "blocked" and self.bump_reward is not None:
+            reward = self.bump_reward
+        elif here == "dead":
+            reward = -1.0
+        elif set(results) == {"blocked"}:
+            reward = self.step_reward
+        else:
+            reward = PAYS.get(self.under(here), self.step_reward)
+        return self.start() if here != "dead" and self.under(here) == "R" else here, reward
+
+    def outcomes(self, cell, action, slip):
+        if self.under(cell) in EXITS:
+            slip = 0
+        ways = [(1 - slip, action), (slip / 2, (action - 1) % 4), (slip / 2, (action + 1) % 4)]
+        return [(p, *self.move(cell, way)) for p, way in ways if p]
 
 
 def optimal_values(mdp, gamma=None):

@@ -19,7 +19,8 @@ def test_solve_prints_json():
     answer = solved("creeper")
     assert answer["start"]["cell"] == [2, 1, 0]
     assert answer["start"]["value"] == pytest.approx(0.6561)
-    assert answer["path"] == [[2, 1, 0], [2, 1, 1], [2, 1, 2], [1, 1, 2], [0, 1, 2], [0, 1, 3]]
+    assert [answer["start"][key] for key in ("success", "death", "steps")] == [1, 0, 5]
+    assert answer["path"] == [[2, 1, 0], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 1, 2], [0, 1, 3]]
     assert (answer["gamma"], answer["method"], answer["converged"]) == (0.9, "auto", True)
     assert (answer["notes"], len(answer["cells"])) == ([], 11)
     assert answer["cells"][0] == {
@@ -27,6 +28,7 @@ def test_solve_prints_json():
         "value": pytest.approx(0.81),
         "terminal": False,
         "action": "south",
+        "best": ["south"],
         "q": pytest.approx({"north": 0.729, "east": 0.6561, "south": 0.81, "west": 0.729}),
     }
 
@@ -56,7 +58,7 @@ def test_with_no_display_it_says_so_and_prints_the_map(tmp_path):
     done = run("creeper", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert "no display" in done.stdout
-    assert "0.6561↓" in done.stdout
+    assert "0.6561↓←" in done.stdout
     assert list(tmp_path.iterdir()) == []
 
 
@@ -79,6 +81,16 @@ def test_a_title_stays_text_even_in_an_old_code_page(tmp_path):
         ("render -o a.bmp", 2, ".png"),
         ("render -o nowhere/a.png", 2, "can't be written"),
         ("render -o a.png --size 0x9", 2, "1280x720"),
+        ("solv creeper", 2, "Did you mean 'solve'?"),
+        ("--gamma 0.5 solve creeper", 2, "comes first"),
+        ("solve --policy wset", 2, "Did you mean 'west'?"),
+        ("solve --policy west --method value-iteration", 2, "takes no policy"),
+        ("vary aima gama", 2, "Did you mean 'gamma'?"),
+        ("vary aima gamma --to 2", 2, "from 0 to 1"),
+        ("vary aima step-reward --to 1", 1, "unbounded"),
+        ("plot -o a.png --gammas 0.5,x", 2, "like 0.9"),
+        ("plot -o a.gif", 2, ".svg"),
+        ("render -o a.png --gamma 1 --step-reward 0.1", 1, "unbounded"),
         ("solve --gamma 1 --step-reward 0.1 --json", 1, "unbounded"),
     ],
 )
@@ -140,3 +152,53 @@ def test_render_makes_video(tmp_path):
     ffmpeg = pytest.importorskip("imageio_ffmpeg")
     assert run("render", "creeper", "-o", tmp_path / "a.mp4", "--size", "200x150").returncode == 0
     assert 4 < ffmpeg.count_frames_and_secs(str(tmp_path / "a.mp4"))[1] < 8
+
+
+def test_an_exit_block_is_terminal_and_shows_its_value():
+    answer = solved("aima")
+    assert [(c["value"], c["action"]) for c in answer["cells"] if c["terminal"]] == [
+        (1, None),
+        (-1, None),
+    ]
+    assert answer["path"][-1] == [3, 1, 0]
+
+
+def test_a_policy_from_a_file_is_evaluated(tmp_path):
+    (tmp_path / "policy.txt").write_text("v < v\r\nv # v\r\nV < v\r\nG L <\r\n", encoding="utf-16")
+    answer = solved("creeper", "--method", "evaluate", "--policy", tmp_path / "policy.txt")
+    assert answer["start"]["value"] == pytest.approx(-(0.9**3))  # three blocks south, then the lava
+    assert [answer["start"][key] for key in ("success", "death", "steps")] == [0, 1, 4]
+    (tmp_path / "policy.txt").write_text("v<v\nv#v\n.<v\nGL<")
+    done = run("solve", "creeper", "--policy", tmp_path / "policy.txt")
+    assert done.returncode == 2
+    assert "line 3 (policy row 3, column 1)" in done.stderr
+
+
+def test_solve_says_which_kind_of_sweep_it_shows():
+    first = ("solve", "corners", "--policy", "random", "--sweeps", 1)
+    assert "synchronous; 1 sweep; not finished" in run(*first).stdout
+    assert "in place, in reading order" in run(*first, "--method", "in-place").stdout
+
+
+def test_vary_prints_breakpoints():
+    done = run("vary", "bridge-grid", "slip", "--from", 0, "--to", 0.02, "--json")
+    answer = json.loads(done.stdout)
+    assert answer["breakpoints"] == pytest.approx([0.01695485], abs=1e-7)
+    assert answer["changes"] == [[{"cell": [1, 1, 1], "from": "east", "to": "west"}]]
+
+
+def test_render_can_film_the_sweeps_and_show_q(tmp_path):
+    small = ("--size", "480x360", "--overlay")
+    run(
+        "render", "creeper", "-o", tmp_path / "a.gif", "--method", "value-iteration", *small, "heat"
+    )
+    with Image.open(tmp_path / "a.gif") as film:
+        pale = []
+        for frame in (0, film.n_frames - 1):
+            film.seek(frame)
+            red, green, blue = np.asarray(film.convert("RGB"), dtype=int).transpose(2, 0, 1)
+            pale.append(((red > 200) & (blue > 170) & (green < 190)).sum())
+    assert pale[1] > pale[0] + 500  # the heat has spread
+    for name in ("q", "none"):
+        assert run("render", "aima", "-o", tmp_path / f"{name}.png", *small, name).returncode == 0
+    assert (tmp_path / "q.png").read_bytes() != (tmp_path / "none.png").read_bytes()

@@ -1,11 +1,12 @@
 """Each picture is a corridor from the side. The Creeper, S, steps east and ends at the star."""
 
-import numpy as np
+import json
+
 import pytest
 from helpers import EAST, NORTH, SOUTH, WEST, flat, layered, random_layers
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference import LEGEND, SlowWorld
+from reference import ALL_SYMBOLS, ENDS, LEGEND, SlowWorld
 
 import valuecraft as vc
 
@@ -141,7 +142,7 @@ def test_moves(picture):
 @pytest.mark.parametrize("picture", BLOCKED.values(), ids=BLOCKED)
 def test_is_blocked_by(picture):
     _, move, _ = step_east(picture)
-    assert move.blocked
+    assert move.legs[0].kind == "bump"
     assert move.next_state == move.state
 
 
@@ -207,18 +208,44 @@ def test_levels_and_mdps_are_read_only():
             array[0] = 0
 
 
+def test_only_the_cell_where_the_wind_leaves_it_counts():
+    world = flat("..../.G../.L../S...", 'wind = "3000"\n', step_reward=-1)
+    move = world.move(world.mdp.start, EAST)
+    assert (move.landing, move.reward) == ((1, 1, 0), -1)  # over the lava and the goal
+    assert [leg.kind for leg in move.legs] == ["walk", "wind", "wind", "wind"]
+
+
+def test_a_teleport_has_no_slip_and_a_respawn_block_is_no_state():
+    world = flat("RST.", LEGEND, slip=0.5)
+    assert world.cells[:, 0].tolist() == [1, 2, 3]
+    assert {tuple(world.mdp.outcomes(1, action)) for action in range(4)} == {((1, 0, 2),)}
+    assert world.mdp.outcomes(0, WEST) == [(0.5, 0, -7), (0.25, 0, 0), (0.25, 0, 0)]
+
+
 @settings(max_examples=400)
-@given(random_layers(), st.integers(0, 3), st.sampled_from([0, 0.3, 1]))
-def test_random_levels_agree_with_the_slow_rules(layers, safe_drop, slip):
-    world = layered(layers, LEGEND, safe_drop=safe_drop, slip=slip, step_reward=-0.01)
-    slow = SlowWorld(layers, safe_drop, -0.01)
-    cells = [*map(tuple, world.cells.tolist()), None]
-    assert sorted(cells[:-1]) == sorted(slow.cells())
-    for state, cell in enumerate(cells[:-1]):
-        assert world.mdp.actions(state) == ([] if slow.ends(cell) else [0, 1, 2, 3])
-        for action in world.mdp.actions(state):
-            ways = [(1 - slip, action), (slip / 2, (action - 1) % 4), (slip / 2, (action + 1) % 4)]
-            expected = [(p, *slow.move(cell, way)) for p, way in ways if p]
-            found = [(p, cells[to], pay) for p, to, pay in world.mdp.outcomes(state, action)]
-            assert found == expected
-    assert np.all(world.mdp.next_state < world.mdp.n_states)
+@given(
+    random_layers(ALL_SYMBOLS),
+    st.integers(0, 3),
+    st.sampled_from([0, 0.3, 1]),
+    st.sampled_from([None, -2]),
+    st.integers(0, 3),
+    st.data(),
+)
+def test_random_levels_agree_with_the_slow_rules(layers, safe_drop, slip, bump, downwind, data):
+    wind = [[data.draw(st.sampled_from([0, 0, 1, 2])) for _ in row] for row in layers[0]]
+    rules = {"safe_drop": safe_drop, "slip": slip, "step_reward": -0.01}
+    rules["wind"] = json.dumps("\n".join("".join(map(str, row)) for row in wind))
+    rules["wind_direction"] = json.dumps(["north", "east", "south", "west"][downwind])
+    world = layered(layers, LEGEND, **rules, **({"bump_reward": bump} if bump else {}))
+    slow, mdp = SlowWorld(layers, safe_drop, -0.01, bump, wind, downwind), world.mdp
+    cells = list(map(tuple, world.cells.tolist()))
+    assert sorted(cells) == sorted(slow.cells())
+    places = cells + ["won" if won else "dead" for won in mdp.goal[len(cells) :]]
+    for state, cell in enumerate(cells):
+        assert mdp.actions(state) == ([] if slow.under(cell) in ENDS else [0, 1, 2, 3])
+        assert mdp.goal[state] == (slow.under(cell) == "G")
+        for action in mdp.actions(state):
+            found = [(p, places[to], pay) for p, to, pay in mdp.outcomes(state, action)]
+            assert found == slow.outcomes(cell, action, slip)
+            shown = world.move(state, action)  # what the window would animate
+            assert places[shown.next_state] in ("won", "dead" if shown.fatal else shown.landing)

@@ -11,6 +11,7 @@ from reference import LEGEND
 
 from valuecraft.viewer import floors, fonts, heat, labels, mesh, scenery
 from valuecraft.viewer.camera import Orbit
+from valuecraft.viewer.overlays import value_labels
 from valuecraft.viewer.scene import compose
 from valuecraft.viewer.state import OVERLAYS
 from valuecraft.viewer.voxels import Voxels
@@ -32,11 +33,11 @@ def panel_boxes(frame):
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting):
     viewer = viewer_of(name, size=size, overlays=["values", "heat", "arrows", "rewards"])
-    viewer.presenting, world = presenting, viewer.solved.world
+    viewer.presenting, world = presenting, viewer.world
     for viewer.cutaway in ("off", *floors.cuts(world)):
         frame = compose(viewer)
-        written = labels.values(frame.spots, viewer.solved.solution, False)
-        assert frame.layers["values"] is written.layer
+        written = value_labels(viewer, frame.spots)  # as moved out of the Creeper's way
+        assert np.array_equal(frame.layers["values"].quads.corners, written.layer.quads.corners)
         assert written.layer.kind == "screen"  # so it is drawn over fences and figures
 
         states = [s for s in viewer.floor.states if not world.mdp.terminal[s]]
@@ -48,15 +49,16 @@ def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting
         assert not any(overlap(*pair) for pair in combinations(everything, 2))
 
         # Each label is over its own block, and nothing stands between that block and the eye.
+        written = labels.values(frame.spots, viewer.solution, False)
         middles = (written.boxes[:, :2] + written.boxes[:, 2:]) / 2
         under = [viewer.floor.pick(frame.camera, tuple(middle)) for middle in middles]
         assert sorted(under) == sorted(states)
         shown = [float(text) for text in written.texts]
-        assert shown == pytest.approx(viewer.solved.solution.values[under], abs=0.006, rel=0.006)
+        assert shown == pytest.approx(viewer.solution.values[under], abs=0.006, rel=0.006)
 
 
 def test_the_cutaway_uncovers_every_state_of_the_tower():
-    world = viewer_of("tower").solved.world
+    world = viewer_of("tower").world
     shown = [set(floors.floor(world, cut).states) for cut in (*floors.cuts(world), None)]
     assert len(shown) == 3
     assert set().union(*shown) == set(range(len(world.cells))) != shown[-1]
@@ -80,7 +82,7 @@ def test_a_label_behind_a_wall_is_left_out():
 
 def test_the_first_level_shows_its_values_in_full():
     viewer = viewer_of("creeper")
-    texts = labels.values(compose(viewer).spots, viewer.solved.solution).texts
+    texts = labels.values(compose(viewer).spots, viewer.solution).texts
     assert set(texts) == {"1", "0.9", "0.81", "0.729", "0.6561"}
     assert sorted(labels.names(compose(viewer).spots, False).texts) == list("ABCDEFGHIJKL")
 
@@ -119,9 +121,9 @@ def test_any_value_can_be_written_and_only_zero_reads_as_zero(value, decimals):
 @pytest.mark.parametrize("orbit", [Orbit(), Orbit(yaw=130, pitch=20), Orbit(pitch=90)])
 def test_the_camera_frames_any_level_in_any_window(size, rows, orbit):
     viewer = viewer_of(flat(rows), size=size)
-    viewer.orbit = orbit
+    viewer.rig.orbit = orbit
     frame = compose(viewer)
-    corners = viewer.solved.world.cells[:, None] + mesh.CUBE[mesh.BOTTOM]
+    corners = viewer.world.cells[:, None] + mesh.CUBE[mesh.BOTTOM]
     pixels = frame.camera.project(corners.reshape(-1, 3))[0]
     assert all(frame.hud.free.contains(*pixel) for pixel in pixels)
     assert (np.ptp(pixels, axis=0) / frame.hud.free[2:]).max() > 0.2
@@ -165,8 +167,8 @@ def test_fence_rails_join_their_neighbours():
 @pytest.mark.parametrize("yaw", range(0, 360, 45))
 def test_trees_never_hide_the_level(yaw):
     viewer = viewer_of("meadow")
-    viewer.orbit = Orbit(yaw=yaw, pitch=25)
-    camera, world = compose(viewer).camera, viewer.solved.world
+    viewer.rig.orbit = Orbit(yaw=yaw, pitch=25)
+    camera, world = compose(viewer).camera, viewer.world
     leaves = scenery.island(world.level).trees_clear_of(camera).quads.corners.reshape(-1, 3)
     leaves = leaves[leaves[:, 1] > 1.1]
     rays = leaves - camera.eye
@@ -183,7 +185,7 @@ def test_a_title_is_drawn_as_typed():
 
 
 def test_a_still_scene_is_not_built_again():
-    viewer = viewer_of("tower", overlays=OVERLAYS)
+    viewer = viewer_of("tower", overlays=["values", "heat", "arrows", "rewards", "names"])
     before = compose(viewer).layers
     viewer.advance(0.01)
     after = compose(viewer).layers
@@ -204,3 +206,37 @@ def test_any_level_can_be_watched(layers, slip, gamma):
         assert all(
             np.isfinite(layer.quads.corners).all() for layer in compose(viewer).layers.values()
         )
+
+
+def test_larger_text_never_costs_a_label():
+    viewer = viewer_of("meadow", size=(1920, 1080))
+    viewer.presenting, heights = True, []
+    for _ in range(4):
+        written = labels.values(compose(viewer).spots, viewer.solution)
+        assert len(written.texts) == len(viewer.floor.choosing)
+        heights.append(written.boxes[0, 3] - written.boxes[0, 1])
+        viewer.change_text_size(1)
+    assert heights[-1] > heights[0]
+
+
+def test_labels_make_way_for_the_creepers_face():
+    viewer = viewer_of("tower")
+    frame = compose(viewer)
+    face, _ = frame.camera.project(
+        mesh.centres_of(viewer.world.level.start, 0.95) + np.array([0, 0, 0.2])
+    )
+    chest, _ = frame.camera.project(mesh.centres_of(viewer.world.level.start, 0.45))
+    boxes = value_labels(viewer, frame.spots).boxes
+    assert not any(overlap(box, (*point, *point)) for box in boxes for point in (face, chest))
+
+
+def test_a_level_too_large_to_label_says_to_zoom_in():
+    def hint(side):
+        return (
+            "zoom"
+            in compose(
+                viewer_of(flat("/".join(["S" + "." * side] + ["." * (side + 1)] * side)))
+            ).layers
+        )
+
+    assert (hint(11), hint(40)) == (False, True)

@@ -4,40 +4,16 @@ import time
 
 import numpy as np
 import pytest
-from helpers import ROOT, flat, viewer_of
+from helpers import ROOT, click, click_button, flat, pixel_of, until, viewer_of
 
-from valuecraft.viewer import acting, mesh
+from valuecraft.viewer import acting
 from valuecraft.viewer.camera import Orbit
 from valuecraft.viewer.cards import BUTTONS
 from valuecraft.viewer.controls import GROUPS, guide
-from valuecraft.viewer.hud import readings
 from valuecraft.viewer.interaction import Interaction
-from valuecraft.viewer.playback import Act, slipped
+from valuecraft.viewer.playback import Act
+from valuecraft.viewer.readings import readings
 from valuecraft.viewer.scene import compose
-
-
-def until(viewer, condition):
-    for _ in range(5000):
-        if condition(viewer.playback):
-            return
-        viewer.advance(0.02)
-    pytest.fail("It never happened.")
-
-
-def click(user, pixel):
-    user.button_down(pixel)
-    user.button_up(pixel)
-    user.advance(0)
-
-
-def click_button(user, panel, place):
-    placed = user.frame.hud.panels[panel]
-    box, _ = placed.panel.buttons[place]
-    click(user, (placed.left + box.left + 5, placed.top + box.top + 5))
-
-
-def pixel_of(user, cell):
-    return tuple(user.frame.camera.project(mesh.centres_of(cell))[0])
 
 
 def test_the_creeper_reaches_the_goal_explodes_and_starts_again():
@@ -58,7 +34,7 @@ def test_each_ending_has_its_own_look(rows, ending):
     assert acting.ending_of(viewer.playback) == ending
 
 
-@pytest.mark.parametrize("name", ["hills", "tower", "lava-bridge"])
+@pytest.mark.parametrize("name", ["hills", "tower", "lava-bridge", "windy"])
 def test_the_creeper_moves_smoothly_through_the_states_of_the_mdp(name):
     viewer = viewer_of(name)
     places = []
@@ -67,18 +43,20 @@ def test_the_creeper_moves_smoothly_through_the_states_of_the_mdp(name):
         viewer.advance(0.01)
     assert np.abs(np.diff(places, axis=0)).max() < 0.1
     for move in viewer.playback.episode.moves:
-        cell = viewer.solved.world.cells[move.next_state]
-        assert acting.place_during(move, 1.0) == pytest.approx(cell + np.array([0.5, 0, 0.5]))
+        cell = viewer.world.cells[move.next_state]
+        assert acting.place_along(move.legs[-1], 1.0) == pytest.approx(
+            cell + np.array([0.5, 0, 0.5])
+        )
 
 
 def test_slips_are_shown_and_come_as_often_as_the_level_says():
     viewer = viewer_of(flat("S" + "." * 3000 + "G", slip=0.3))
-    until(viewer, lambda playback: playback.act is Act.MOVING and slipped(playback.move))
+    until(viewer, lambda playback: playback.is_slipping)
     assert {"slipped", "meant"} <= set(compose(viewer).layers)
     viewer.playback.advance(1200)
     moves = viewer.playback.episode.moves
     assert len(moves) > 1500
-    assert np.mean([slipped(move) for move in moves]) == pytest.approx(0.3, abs=0.04)
+    assert np.mean([move.slipped for move in moves]) == pytest.approx(0.3, abs=0.04)
 
 
 def test_pause_step_speed_and_restart():
@@ -101,8 +79,8 @@ def test_pause_step_speed_and_restart():
 
 def test_each_overlay_has_a_key_and_a_button():
     user = Interaction(viewer_of("meadow", overlays=[]))
-    for control in GROUPS["Overlays"][:5]:
-        layer = control.button.lower()
+    for control in GROUPS["Overlays"][:6]:
+        layer = control.button.lower().replace("actions", "q")
         user.key(control.keys[0])
         assert layer in user.advance(0).layers
         click_button(user, "toolbar", BUTTONS.index(control))
@@ -116,11 +94,11 @@ def test_a_click_starts_the_creeper_from_a_block_but_a_drag_does_not():
     user.button_down(there)
     user.point_at((there[0] + 40, there[1]))
     user.button_up(there)
-    assert viewer.playback.episode.start == viewer.solved.world.mdp.start
+    assert viewer.playback.episode.start == viewer.world.mdp.start
     click(user, there)
-    assert viewer.solved.world.cell(viewer.playback.episode.start) == cell
+    assert viewer.world.cell(viewer.playback.episode.start) == cell
     click(user, pixel_of(user, (6, 1, 5)))  # lava
-    assert viewer.solved.world.cell(viewer.playback.episode.start) == cell
+    assert viewer.world.cell(viewer.playback.episode.start) == cell
 
 
 def test_the_camera_orbits_pans_zooms_and_resets():
@@ -135,13 +113,13 @@ def test_the_camera_orbits_pans_zooms_and_resets():
         user.scroll(1)
     user.key("arrow_left")
     user.advance(5)
-    assert 1 < user.viewer.orbit.zoom < 1.3  # a flick of a trackpad is damped
-    assert user.viewer.orbit.yaw != 0
+    assert 1 < user.viewer.rig.orbit.zoom < 1.3  # a flick of a trackpad is damped
+    assert user.viewer.rig.orbit.yaw != 0
     user.key("t")
     assert user.advance(5).camera.axes[2] == pytest.approx([0, -1, 0])
     user.key("o")
     user.advance(5)
-    assert user.viewer.orbit == Orbit()
+    assert user.viewer.rig.orbit == Orbit()
 
 
 def test_the_picker_opens_the_users_own_files_and_survives_a_bad_one(tmp_path, monkeypatch):
@@ -170,7 +148,7 @@ def test_the_picker_opens_the_users_own_files_and_survives_a_bad_one(tmp_path, m
 
     pick("bad")
     assert "unknown symbol '?'" in viewer.message
-    assert viewer.solved.world.level.file.name == "creeper.toml"
+    assert viewer.world.level.file.name == "creeper.toml"
     pick("mine")
     assert dict(readings(viewer))["start's value"] == "0.9"
 

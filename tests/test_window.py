@@ -121,3 +121,28 @@ def test_presenting_fills_the_screen(desktop):
         desktop.wait_for(
             lambda pixels: np.abs(pixels[[0, -1]][:, [0, -1]] - (23, 28, 41)).max() < 3
         )
+
+
+def test_dragging_a_slider_solves_again(desktop):
+    viewer = viewer_of("meadow")
+    viewer.lab_open = True
+    frame = compose(viewer)
+    placed = frame.hud.panels["sliders"]
+    track, _ = placed.panel.tracks[0]
+    left, y = int(placed.left + track.left), int(placed.top + track.top + 12)
+    block = frame.camera.project(mesh.centres_of((3, 1, 6)))[0]
+
+    def redness(pixels):
+        return np.median(around(pixels, block, 12)[..., 0])
+
+    with desktop.running("--paused", "--overlay", "heat"):
+        desktop.do("key", "w")
+        desktop.wait_for(lambda pixels: 90 < redness(pixels) < 200)  # in the middle of the scale
+        desktop.do("mousemove", left + 100, y, "mousedown", 1)
+        desktop.do("mousemove", left + 40, y)
+        desktop.wait_for(
+            lambda pixels: redness(pixels) < 30
+        )  # at a low γ it is worth next to nothing
+        desktop.do("mouseup", 1)
+        desktop.do("key", "8")
+        desktop.wait_for(lambda pixels: 90 < redness(pixels) < 200)

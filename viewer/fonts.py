@@ -49,6 +49,7 @@ def digit_mask(character: str, height: int) -> Image.Image:
     return digit.crop((0, 0, width + round(height / DIGIT_ROWS), height))
 
 
+@lru_cache(maxsize=4096)
 def digits_width(text: str) -> float:
     """In units of the digits' height."""
     return sum(len(_PICTURES[character][0]) * _DOT_WIDTH + 1 for character in text) / DIGIT_ROWS
@@ -66,10 +67,12 @@ def line_height(size: int) -> int:
     return round(size * 1.36)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: int) -> int:
     return sum(mask.width for mask in _masks(text, size))
 
 
+@lru_cache(maxsize=1024)
 def text_mask(text: str, size: int) -> Image.Image:
     line = Image.new("L", (text_width(text, size) + 1, line_height(size)))
     left = 0
@@ -92,7 +95,7 @@ def _word_mask(word: str, size: int) -> Image.Image:
     mask = Image.new("L", (max(1, round(font.getlength(word) + size / 30)), line_height(size)))
     ImageDraw.Draw(mask).text((0, round(size * 1.05)), word, 255, font, anchor="ls")
     # Thin strokes are lost on a projector, so thicken them a little.
-    wider = ImageChops.offset(mask, 1, 0).point(lambda level: level * min(1, size / 34))
+    wider = Image.blend(Image.new("L", mask.size), ImageChops.offset(mask, 1, 0), min(1, size / 34))
     return ImageChops.screen(mask, wider)
 
 

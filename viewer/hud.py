@@ -36,11 +36,14 @@ def lay_out(viewer: Viewer, equation: Equation | None, colours: heat.Scale | Non
     layout.top_row()
     if viewer.interactive and not viewer.presenting:
         layout.toolbar()
-    layout.side_columns()
     under_the_level = layout.bottom
-    docked = viewer.lab_open or viewer.pinned is not None
-    if equation and docked:
-        layout.bottom = layout.inspector("inspector", equation, layout.bottom).top - layout.gap // 2
+    docked = equation if viewer.lab_open or viewer.pinned is not None else None
+    if layout.room < lab_panels.WIDTH + inspector.WIDTH:  # the equation needs the whole width
+        layout.dock(docked)
+        layout.side_columns()
+    else:
+        layout.side_columns()
+        layout.dock(docked)
     layout.caption_row(colours)
     width, height = viewer.size
     top = layout.top + layout.gap // 2
@@ -135,6 +138,10 @@ class _Layout:
             )
         if self.table:
             self.put("table", self.table, self.right - self.table.size[0], self.top)
+
+    def dock(self, equation: Equation | None) -> None:
+        if equation:
+            self.bottom = self.inspector("inspector", equation, self.bottom).top - self.gap // 2
 
     def inspector(self, name: str, equation: Equation, bottom: float) -> Placed:
         scale = min(self.scale, self.height / 640)

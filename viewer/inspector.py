@@ -7,7 +7,7 @@ from valuecraft.viewer.equation import Equation, Row
 from valuecraft.viewer.panel import ACCENT, FAINT, SOLID, TEXT, Ink, Panel, shorten, width_of
 from valuecraft.world.text import number
 
-HEIGHT = 136
+WIDTH, HEIGHT = 900, 136  # narrower, and its text has to shrink
 PAD = 12
 LIT: Ink = (110, 225, 255, 255)  # the names of successors, like their frames on the ground
 BAND: Ink = (66, 58, 22, 255)
@@ -25,7 +25,10 @@ def inspector(equation: Equation, room: float, scale: float) -> Panel:
         ]
         return [max(column) + size * 0.4 for column in zip(*cells, strict=True)]
 
-    size = next((size for size in range(18, 8, -1) if sum(widths(size)) <= room - 2 * PAD), 8)
+    size, columns = 18, widths(18)
+    while size > 8 and sum(columns) > room - 2 * PAD:
+        size = max(8, min(size - 1, int(size * (room - 2 * PAD) / sum(columns))))
+        columns = widths(size)
     panel = Panel(room, HEIGHT, scale, SOLID)
     rule = "Σ π(a) × Σ p × (r + γ × V)" if equation.is_of_a_policy else "max Σ p × (r + γ × V)"
     steps = [
@@ -38,8 +41,8 @@ def inspector(equation: Equation, room: float, scale: float) -> Panel:
     for place, (row, cells) in enumerate(zip(equation.rows, table, strict=True)):
         x, y = float(PAD), 48 + 24 * place
         if row.counts and not equation.is_of_a_policy:
-            panel.fill(Box(4, y - 11, sum(widths(size)) + 2 * PAD - 8, 23), BAND)
-        for cell, width in zip(cells, widths(size), strict=True):
+            panel.fill(Box(4, y - 11, sum(columns) + 2 * PAD - 8, 23), BAND)
+        for cell, width in zip(cells, columns, strict=True):
             right = x
             for text, ink in cell:
                 right = panel.text(right, y, text, size, ink) - 1 / scale
@@ -53,9 +56,7 @@ def _cells(row: Row, gamma: float) -> list[Phrase]:
     cells: list[Phrase] = [[(row.action, ink)]]
     cells.append([("" if row.chance is None else f"π = {_number(row.chance)}:", FAINT)])
     for place, term in enumerate(row.terms):
-        arithmetic = (
-            f"{_number(term.probability, 3)} × ({_number(term.reward)} + {_number(gamma)} × "
-        )
+        arithmetic = f"{_number(term.probability, 3)}×({_number(term.reward)} + {_number(gamma)}×"
         name = term.name if len(term.name) <= 12 else term.name[:11] + "…"
         value = _number(term.value)
         cells.append(

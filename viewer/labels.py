@@ -59,10 +59,15 @@ class Labels:
         """Slide those that would cover the Creeper down to its feet, or up over its head."""
         pixel, scale = spots.camera.project(feet)
         room = float(scale)
-        middles, height = (self.boxes[:, :2] + self.boxes[:, 2:]) / 2, spots.height * 1.3
+        middles, height = (
+            (self.boxes[:, :2] + self.boxes[:, 2:]) / 2,
+            np.ptp(self.boxes[:, 1::2], axis=1),
+        )
         across, up = ((pixel - middles) / max(room, 1)).T
         pitch = -spots.camera.axes[2, 1]  # a row's share of a block's width, on the screen
-        give = np.clip((pitch * room - height) / max(0.44 * room, 1), 0, 1)  # before the next label
+        give = np.clip(
+            (0.9 * pitch * room - height) / max(0.5 * room, 1), 0, 1
+        )  # before the next label
         slide = np.interp(up, [-0.25, 0.3, 0.72, 1.2], [0, 0.5, -0.25, 0]) * room * give
         shifts = np.outer(
             np.round(slide * np.clip((0.85 - np.abs(across)) / 0.35, 0, 1)), (0, 1, 0)
@@ -112,7 +117,7 @@ def values(spots: Spots, solution: Solution, stacked: bool = False) -> Labels:
     states = spots.states[~solution.mdp.terminal[spots.states]]
     numbers, large = solution.values[states].tolist(), spots.text_size > 1.3
     # The decimals, the share of a block's width, and the height at which that form will do.
-    roomy = 1.3 * spots.smallest * max(1, spots.text_size)
+    roomy = spots.height if large else 1.3 * spots.smallest
     forms = (
         (4, 0.86, roomy),
         (3, 0.72, roomy),

@@ -53,11 +53,12 @@ class Layer:
     cutout: opaque, but for the texture's holes
     decal:  blended onto the solid things
     screen: blended over everything, and measured in pixels from the top left
+    cover:  an opaque screen layer, under which nothing need be drawn
     """
 
     quads: Quads
     texture: Image.Image | None = None
-    kind: Literal["solid", "cutout", "decal", "screen"] = "solid"
+    kind: Literal["solid", "cutout", "decal", "screen", "cover"] = "solid"
     smooth: bool = False
 
 

@@ -25,7 +25,7 @@ class Panel:
     """Measured in units, each `scale` pixels long, so one layout serves every screen."""
 
     def __init__(self, width: float, height: float, scale: float, fill: Ink = BACKGROUND) -> None:
-        self.scale = scale
+        self.scale, self.opaque = scale, fill[3] == 255
         self.size = max(1, round(width * scale)), max(1, round(height * scale))
         self.image = Image.new("RGBA", self.size, fill)
         self.draw = ImageDraw.Draw(self.image)
@@ -93,10 +93,12 @@ class Placed:
     def box(self) -> Box:
         return Box(self.left, self.top, *self.panel.size)
 
-    def layer(self) -> Layer:
+    def layer(self, order: int) -> Layer:
+        """Every panel is in front of the labels, and of those earlier in the order."""
         panel = self.panel
         uv = mesh.SQUARE * panel.size / panel.texture.size
-        return Layer(mesh.rectangles(self.box[:2], panel.size, uv), panel.texture, "screen")
+        quads = mesh.rectangles(self.box[:2], panel.size, uv).moved((0, 0, 0.7 + order / 100))
+        return Layer(quads, panel.texture, "cover" if panel.opaque else "screen")
 
     def action_at(self, x: float, y: float) -> Action | None:
         hits = (act for box, act in self.panel.buttons if box.contains(x - self.left, y - self.top))

@@ -60,7 +60,7 @@ def compose(viewer: Viewer) -> Frame:
         **_surroundings(floor.world.level, viewer, camera),
         **on_the_ground(viewer, spots, colours, underfoot, written),
         **floating(viewer, spots, panels.free.top),
-        **{name: _panel_layer(placed) for name, placed in panels.panels.items()},
+        **{name: _panel_layer(placed, n) for n, (name, placed) in enumerate(panels.panels.items())},
     }
     return Frame(camera, panels, spots, layers)
 

@@ -1,6 +1,5 @@
 """Where a slider can stop, and the marks on it where the optimal policy changes."""
 
-
 import numpy as np
 
 from valuecraft.agents.breakpoints import breakpoints

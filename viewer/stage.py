@@ -12,18 +12,24 @@ from valuecraft.viewer.scene import Frame
 
 _VERTEX = np.dtype([("place", "f4", 3), ("colour", "u1", 4), ("uv", "f4", 2)])
 _TRIANGLES = np.array([0, 1, 2, 0, 2, 3], dtype=np.uint32)
-_SAMPLER = p3d.SamplerState
 
 
 class Stage:
     def __init__(self, output: Any) -> None:
         self.output = output
         output.set_clear_depth_active(True)
-        self.world, self.world_camera = self._view(p3d.PerspectiveLens(), sort=30)
-        self.screen, self.screen_camera = self._view(p3d.OrthographicLens(), sort=31)
-        self.screen.set_depth_test(False)
-        self.screen.set_two_sided(True)
-        self.slots: dict[str, _Slot] = {}
+        # Covers come first, so that the depth test spares the work of what they hide.
+        self.roots, self.cameras = {}, {}
+        lenses = {
+            "cover": p3d.OrthographicLens(),
+            "world": p3d.PerspectiveLens(),
+            "screen": p3d.OrthographicLens(),
+        }
+        for sort, (name, lens) in enumerate(lenses.items(), start=30):
+            self.roots[name], self.cameras[name] = self._view(lens, sort)
+            self.roots[name].set_two_sided(name != "world")
+            self.roots[name].set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
+        self.slots: dict[tuple[str, str], _Slot] = {}
 
     def _view(self, lens: Any, sort: int) -> tuple[Any, Any]:
         # Minecraft's axes as they are: y up, right-handed. So nothing has to be flipped.
@@ -37,14 +43,13 @@ class Stage:
 
     def show(self, frame: Frame) -> None:
         self._aim(frame.camera)
-        for name in self.slots.keys() - frame.layers.keys():
-            self.slots[name].path.hide()
+        for slot in self.slots.values():
+            slot.path.hide()
         for order, (name, layer) in enumerate(frame.layers.items()):
-            if name not in self.slots:
-                self.slots[name] = _Slot(
-                    self.screen if layer.kind == "screen" else self.world, layer
-                )
-            self.slots[name].show(layer, order)
+            key = name, layer.kind
+            if key not in self.slots:
+                self.slots[key] = _Slot(self.roots.get(layer.kind, self.roots["world"]), layer)
+            self.slots[key].show(layer, order)
 
     def picture(self) -> Image.Image:
         """What was last drawn."""
@@ -58,18 +63,19 @@ class Stage:
         width, height = camera.size
         matrix = np.eye(4)
         matrix[:, :3] = [*(camera.axes * [[1], [1], [-1]]), camera.eye]
-        self.world_camera.set_mat(p3d.Mat4(*matrix.ravel()))
-        lens = self.world_camera.node().get_lens()
+        self.cameras["world"].set_mat(p3d.Mat4(*matrix.ravel()))
+        lens = self.cameras["world"].node().get_lens()
         lens.set_film_size(width, height)
         lens.set_focal_length(camera.focal)
         lens.set_film_offset(width / 2 - camera.centre[0], camera.centre[1] - height / 2)
         lens.set_near_far(camera.distance / 8, camera.far)
 
-        lens = self.screen_camera.node().get_lens()
-        lens.set_film_size(width, height)
-        lens.set_film_offset(width / 2, -height / 2)
-        lens.set_near_far(-1, 1)
-        self.screen_camera.set_scale(1, -1, 1)  # pixels count downwards
+        for flat in (self.cameras["cover"], self.cameras["screen"]):
+            lens = flat.node().get_lens()
+            lens.set_film_size(width, height)
+            lens.set_film_offset(width / 2, -height / 2)
+            lens.set_near_far(-1, 1)
+            flat.set_scale(1, -1, 1)  # pixels count downwards
 
 
 class _Slot:
@@ -82,7 +88,8 @@ class _Slot:
         self.path = parent.attach_new_node(self.node)
         self.quads: Quads | None = None
         self.image: Image.Image | None = None
-        self.texture = p3d.Texture()
+        self.texture, self.size = p3d.Texture(), (0, 0)
+        self.texture.default_sampler = _sampler(layer)
         if layer.kind in ("decal", "screen"):
             self.path.set_transparency(p3d.TransparencyAttrib.M_alpha)
             self.path.set_depth_write(False)
@@ -100,23 +107,27 @@ class _Slot:
                 self.node.add_geom(_geom(layer.quads))
         if layer.texture is not self.image and layer.texture is not None:
             self.image = layer.texture
-            self._paint(layer.texture, layer)
+            self._paint(layer.texture)
 
-    def _paint(self, image: Image.Image, layer: Layer) -> None:
+    def _paint(self, image: Image.Image) -> None:
         texture = self.texture
-        texture.setup_2d_texture(*image.size, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
+        if self.size != image.size:
+            self.size = image.size
+            texture.setup_2d_texture(*image.size, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
         texture.set_ram_image(image.tobytes("raw", "BGRA"))  # top row first, so v runs downwards
-        texture.set_magfilter(_SAMPLER.FT_linear if layer.smooth else _SAMPLER.FT_nearest)
-        from_afar = (
-            _SAMPLER.FT_linear_mipmap_nearest
-            if layer.smooth
-            else _SAMPLER.FT_nearest_mipmap_nearest
-        )
-        texture.set_minfilter(_SAMPLER.FT_nearest if layer.kind == "screen" else from_afar)
-        sampler = p3d.SamplerState(texture.default_sampler)
-        sampler.max_lod = 4  # beyond that, an atlas's tiles run together
-        texture.default_sampler = sampler
         self.path.set_texture(texture)
+
+
+def _sampler(layer: Layer) -> Any:
+    sampler = p3d.SamplerState()
+    sampler.max_lod = 4  # beyond that, an atlas's tiles run together
+    if layer.smooth:
+        sampler.magfilter, sampler.minfilter = sampler.FT_linear, sampler.FT_linear_mipmap_nearest
+    else:
+        flat = layer.kind in ("screen", "cover")
+        sampler.magfilter = sampler.FT_nearest
+        sampler.minfilter = sampler.FT_nearest if flat else sampler.FT_nearest_mipmap_nearest
+    return sampler
 
 
 def _geom(quads: Quads) -> Any:

@@ -87,7 +87,7 @@ class Viewer:
         self.time += seconds
         if self.lab.advance(seconds * self.playback.speed):
             self.playback.paused = False
-        if self.lab_open:
+        if self.lab_open and not self.lab.playing:
             self.lab.tuning.search_for_marks()
         if self.playback.solution is not self.solution:
             self.playback.follow(self.world, self.solution)

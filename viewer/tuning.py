@@ -9,7 +9,6 @@ from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sliders import Marks, Slider
 from valuecraft.viewer.solved import Solved
 from valuecraft.world.level import VARIABLE_RULES, Rules
-from valuecraft.world.world import World
 
 AT_ONCE = 400  # states; more are solved in the background
 SEARCH_SECONDS = 0.006  # of each frame
@@ -45,7 +44,7 @@ class Tuning:
         world = self.solved.world
         if self._solving is None and self.rules != world.level.rules:
             self._hurried = self.dragging
-            work = partial(_solve, self.home, self.rules, self._hurried)
+            work = partial(_solve, self.solved, self.rules, self._hurried)
             if world.mdp.n_states <= AT_ONCE:
                 self.solved = work()
             else:
@@ -71,5 +70,7 @@ class Tuning:
             searches[self._turn % len(searches)].search_a_little()
 
 
-def _solve(home: World, rules: Rules, hurry: bool) -> Solved:
-    return Solved.of(home.with_rules(**vars(rules)), hurry)
+def _solve(last: Solved, rules: Rules, hurry: bool) -> Solved:
+    """In mid-drag, the last policy is nearly right, which saves most of the work."""
+    guess = last.solution.chances if hurry and last.world.mdp.n_states <= AT_ONCE else None
+    return Solved.of(last.world.with_rules(**vars(rules)), hurry, guess)

@@ -9,9 +9,11 @@ A move pays exactly one reward, the first of these that applies:
 5. the step reward.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.level import Level
 from valuecraft.world.mdp import MDP
 from valuecraft.world.movement import OFFSETS, Terrain
@@ -20,52 +22,71 @@ FATAL_FALL_REWARD = -1.0
 TURNS = (0, -1, 1)  # each outcome's quarter turns from the way meant: none, left, right
 
 
-def build_mdp(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> MDP:
+class Routes(NamedTuple):
+    """What follows from the blocks alone, whatever the γ, the slip and the step reward."""
+
+    leads_to: Ints  # [state, direction really taken]
+    reward: Floats  # the same; NaN where it is the step reward
+    acts: Bools  # [state]: whether the episode goes on
+    can_slip: Bools
+    goal: Bools
+    start: int
+
+
+def build_mdp(level: Level, routes: Routes) -> MDP:
+    """An action's outcomes are the directions that it may really take."""
+    rules, n_states = level.rules, len(routes.acts)
+    chances = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
+    directions = np.add.outer(range(len(OFFSETS)), TURNS[: len(chances)]) % len(OFFSETS)
+    probability = np.broadcast_to(chances, (n_states, *directions.shape))
+    if not routes.can_slip[routes.acts].all():
+        probability = np.where(
+            routes.can_slip[:, None, None], probability, np.arange(len(chances)) == 0
+        )
+    return MDP(
+        probability,
+        next_state=routes.leads_to[:, directions],
+        reward=np.where(np.isnan(routes.reward), rules.step_reward, routes.reward)[:, directions],
+        valid=np.tile(routes.acts, (len(OFFSETS), 1)).T,  # in memory as the others come out
+        goal=routes.goal,
+        gamma=rules.gamma,
+        start=routes.start,
+    )
+
+
+def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> Routes:
     ground = level.ground(cells)
-    over = level.table(lambda block: block.ends and not block.is_exit)[ground]
+    acts = level.table(lambda block: block.is_exit or not block.ends)[ground]
     exits = level.table(lambda block: block.is_exit)[ground]
     on_goal = level.table(lambda block: block.goal)[ground]
-    acting = np.flatnonzero(~over)
+    can_slip = level.table(lambda block: not (block.is_exit or block.teleport))[ground]
 
-    # First [state, direction]. The endings that have no cell are numbered after the rest.
-    lost = len(cells)
-    leads_to = np.zeros((len(cells) + 2, len(OFFSETS)), dtype=np.int32)
+    lost, acting = len(cells), np.flatnonzero(acts)
+    leads_to = np.zeros((len(cells), len(OFFSETS)), dtype=np.int32)
     reward = np.zeros(leads_to.shape)
     for direction, offset in enumerate(OFFSETS):
         arrival, pay = _try(level, terrain, cells[acting], offset, state_at, lost)
         leads_to[acting, direction], reward[acting, direction] = arrival, pay
-    leads_to[np.flatnonzero(exits)] = lost
-    has_losses = bool((leads_to[:lost][~on_goal] == lost).any())
-    won = lost + has_losses
-    leads_to[np.flatnonzero(exits & on_goal)] = won
-    n_states = won + bool((exits & on_goal).any())
 
-    # Then [state, action, outcome], where an outcome is the direction really taken.
-    slip = level.rules.slip
-    chances = [1 - slip, slip / 2, slip / 2] if slip else [1.0]
-    directions = np.add.outer(range(len(OFFSETS)), TURNS[: len(chances)]) % len(OFFSETS)
-    probability = np.broadcast_to(chances, (n_states, *directions.shape))
-    certain = np.flatnonzero(exits | level.table(lambda block: bool(block.teleport))[ground])
-    if len(certain):
-        probability = probability.copy()
-        probability[certain] = np.arange(len(chances)) == 0
-    valid = np.zeros((n_states, len(OFFSETS)), dtype=bool, order="F")  # as the others come out
-    valid[acting] = True
-    return MDP(
-        probability,
-        next_state=leads_to[:n_states, directions],
-        reward=reward[:n_states, directions],
-        valid=valid,
-        goal=np.append(over & on_goal, np.arange(lost, n_states) == won),
-        gamma=level.rules.gamma,
-        start=int(state_at[level.start]),
+    # The endings that have no cell are numbered after the rest, if there is a way to them.
+    leads_to[exits] = lost
+    won = lost + bool((leads_to[~on_goal] == lost).any())
+    leads_to[exits & on_goal] = won
+    extra = np.arange(lost, won + (exits & on_goal).any())
+    return Routes(
+        np.pad(leads_to, ((0, len(extra)), (0, 0))),
+        np.pad(reward, ((0, len(extra)), (0, 0))),
+        np.pad(acts, (0, len(extra))),
+        np.pad(can_slip, (0, len(extra))),
+        np.append(on_goal & ~acts, extra == won),
+        int(state_at[level.start]),
     )
 
 
 def _try(
     level: Level, terrain: Terrain, cells: Ints, offset: Ints, state_at: Ints, lost: int
 ) -> tuple[Ints, Floats]:
-    """Go one way from each of the cells: the state reached, and the reward."""
+    """Go one way from each of the cells: the state reached, and any reward but the step's."""
     left = level.ground(cells)
     walks = ~level.table(lambda block: bool(block.teleport))[left]
     targets = level.table(lambda block: block.teleport or level.start)
@@ -85,7 +106,7 @@ def _try(
         np.where(fatal, FATAL_FALL_REWARD, np.nan),
         np.where(arrived, level.table(lambda block: or_nan(block.reward))[reached], np.nan),
     ]
-    reward = np.select([~np.isnan(each) for each in rewards], rewards, level.rules.step_reward)
+    reward = np.select([~np.isnan(each) for each in rewards], rewards, np.nan)
     respawns = level.table(lambda block: block.respawn)[reached]
     return np.select(
         [fatal, respawns], [lost, state_at[level.start]], state_at[tuple(ends.T)]

@@ -12,7 +12,7 @@ from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.level import Level
 from valuecraft.world.mdp import MDP
 from valuecraft.world.movement import DIRECTIONS, OFFSETS, Terrain
-from valuecraft.world.transitions import TURNS, build_mdp
+from valuecraft.world.transitions import TURNS, Routes, build_mdp, find_routes
 
 NO_STATE = -1
 
@@ -57,6 +57,7 @@ class World:
     terrain: Terrain
     cells: Ints  # (n, 3): x, y, z of states 0 to n − 1, in reading order and then upwards
     state_at: Ints  # [x, y, z] → state, or NO_STATE
+    routes: Routes
     mdp: MDP
 
     def __post_init__(self) -> None:
@@ -86,7 +87,9 @@ class World:
         return self.level.names.get((x, z), f"{x},{y},{z}")
 
     def with_rules(self, **changes: Any) -> "World":
-        return build_world(replace(self.level, rules=replace(self.level.rules, **changes)))
+        """The same blocks under another γ, slip or reward."""
+        level = replace(self.level, rules=replace(self.level.rules, **changes))
+        return replace(self, level=level, mdp=build_mdp(level, self.routes))
 
     def move(self, state: int, action: int, outcome: int = 0) -> Move:
         """Describe an outcome of the MDP. Outcome 0 is the one with no slip."""
@@ -117,4 +120,5 @@ def build_world(level: Level) -> World:
     cells = cells[~level.table(lambda block: block.respawn)[level.ground(cells)]]
     state_at = np.full(terrain.solid.shape, NO_STATE, dtype=np.int32)
     state_at[tuple(cells.T)] = np.arange(len(cells))
-    return World(level, terrain, cells, state_at, build_mdp(level, terrain, cells, state_at))
+    routes = find_routes(level, terrain, cells, state_at)
+    return World(level, terrain, cells, state_at, routes, build_mdp(level, routes))
