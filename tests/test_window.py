@@ -124,7 +124,7 @@ def test_presenting_fills_the_screen(desktop):
 
 
 def test_dragging_a_slider_solves_again(desktop):
-    viewer = viewer_of("meadow")
+    viewer = viewer_of("meadow", overlays=["heat"])
     viewer.lab_open = True
     frame = compose(viewer)
     placed = frame.hud.panels["sliders"]

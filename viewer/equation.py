@@ -80,7 +80,7 @@ def equation(lab: Lab, state: int) -> Equation:
     if timeline and timeline.updated == state and shown.estimate.phase == "sweep":
         remark = f"just updated from {number(values[state], 4)}"
     elif not np.isclose(now, result, rtol=5e-5, atol=0):
-        remark = f"not yet: it is now {number(now, 4)}"
+        remark = f"its next value; it is now {number(now, 4)}"
     counted = mdp.possible[state] & (True if policy is None else policy[state, :, None] > 0)
     successors = {to for to in mdp.next_state[state][counted].tolist() if to < len(world.cells)}
     return Equation(
