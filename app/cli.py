@@ -79,6 +79,18 @@ def list_levels(context: typer.Context) -> None:
         print(f"{printable(name):{width}}  {catalog.title(file)}")
 
 
+@cli.command("new")
+def new_level(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as mine.toml.")],
+) -> None:
+    """Start a level from a commented template."""
+    from valuecraft.levels.files import create
+
+    file = file if file.suffix else Path(f"{file}.toml")
+    create(file)
+    print(printable(f"Made {file}. Open it, and the window follows each time that you save it."))
+
+
 @cli.command("solve")
 def solve_level(
     context: typer.Context,

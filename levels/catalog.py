@@ -16,7 +16,7 @@ from valuecraft.world.text import printable
 
 DEFAULT_LEVEL = "meadow"
 SUFFIXES = (".toml", ".txt")
-_LOOKS_LIKE_A_LEVEL = re.compile(r"(?im)^[ \t]*(map|layers)[ \t]*=|\A[\s.…X#LGS_FH]+\Z")
+_LOOKS_LIKE_A_LEVEL = re.compile(r"(?im)^[ \t]*(map|layers)[ \t]*=|\A[\s.…X#LGS_FHWI]+\Z")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,12 @@ class Catalog:
     def describe(self, file: Path | None) -> str:
         """A file's path, short enough for a heading."""
         bundled = file is not None and file.parent == self.folder
-        return printable(f"levels/{file.name}" if file and bundled else str(file or ""))
+        return printable(
+            f"levels/{file.name}" if file and bundled else str(file or "not saved yet")
+        )
+
+    def is_bundled(self, file: Path) -> bool:
+        return file.resolve().parent in (self.folder.resolve(), Path(__file__).resolve().parent)
 
 
 def _level_files(folder: Path) -> list[Path]:

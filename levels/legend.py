@@ -25,6 +25,8 @@ BUILT_IN = {
     "_": "air",
     "F": "frozen",
     "H": "hole",
+    "W": "water",
+    "I": "ice",
 }
 
 
@@ -93,7 +95,8 @@ def _described_by(keys: dict[str, Any]) -> Block:
 
 
 def _block(name: str) -> Block:
-    if name.lower() not in BLOCKS:
+    name = name.lower().replace("_", " ")
+    if name not in BLOCKS:
         mend = suggest(name, BLOCKS, "blocks")
         raise BadKeyError("block", f"there is no block called {quote(name)}. {mend}")
-    return BLOCKS[name.lower()]
+    return BLOCKS[name]

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from valuecraft.levels.columns import AIR, DIRT, stack
 from valuecraft.levels.grid import Grid, symbols, words
 from valuecraft.levels.legend import START, read_legend
 from valuecraft.levels.schema import LEVEL_KEYS, RULE_KEYS, BadKeyError, quote, validate
-from valuecraft.levels.source import Source
+from valuecraft.levels.source import Source, read_bytes
 from valuecraft.world.arrays import Ints
-from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
+from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.level import Level, Rules
 from valuecraft.world.movement import Terrain
 from valuecraft.world.text import printable
@@ -23,8 +24,16 @@ DIGITS = {str(digit): digit for digit in range(10)}
 
 
 def read_level(path: Path) -> Level:
-    level = parse_level(Source.read(path))
-    return replace(level, title=level.title or printable(name_of(path)), file=path)
+    return decode_level(path, read_bytes(path))
+
+
+def decode_level(path: Path, data: bytes) -> Level:
+    level = parse_level(Source.decode(path, data))
+    return replace(level, title=level.title or printable(name_of(path)), file=path, data=data)
+
+
+def is_only_a_map(source: Source) -> bool:
+    return "=" not in source.text and not source.name.lower().endswith((".toml", ".toml.txt"))
 
 
 def name_of(path: Path) -> str:
@@ -35,7 +44,7 @@ def name_of(path: Path) -> str:
 def parse_level(source: Source) -> Level:
     if not source.text.strip():
         raise source.error("the file is empty. A level needs at least a map, such as S..G")
-    only_a_map = "=" not in source.text and not source.name.lower().endswith((".toml", ".toml.txt"))
+    only_a_map = is_only_a_map(source)
     try:
         keys = validate({"map": source.text} if only_a_map else source.as_toml(), LEVEL_KEYS)
         return _Reader(source, keys).level()
@@ -49,10 +58,12 @@ class _Reader:
         legend, self.teleports = read_legend(keys.get("legend", {}))
         self.legend = legend
         # S is the ground under the Creeper in a map, and the air round its feet in layers.
-        under_start = legend.get(START, legend["."]) if "map" in keys else BLOCKS["air"]
-        legend[START] = under_start
-        self.palette: tuple[Block, ...] = (*legend.values(), BLOCKS["air"], BLOCKS["dirt"])
-        self.air, self.dirt = len(legend), len(legend) + 1
+        if "map" not in keys:
+            self.teleports.pop(START, None)
+        elif START not in legend and "." in self.teleports:
+            self.teleports[START] = self.teleports["."]
+        legend[START] = legend.get(START, legend["."]) if "map" in keys else AIR
+        self.palette: tuple[Block, ...] = (*legend.values(), AIR, DIRT)
         index = {symbol: place for place, symbol in enumerate(legend)}
         lower_case = {key.lower(): place for key, place in index.items() if len(key.lower()) == 1}
         self.index = lower_case | index
@@ -82,6 +93,7 @@ class _Reader:
             title=printable(" ".join(keys.get("title", "").split())),
             description=printable(" ".join(keys.get("description", "").split())),
             names=self.names(start_grid),
+            from_map="map" in keys,
         )
         x, y, z = start
         column = Terrain(replace(level, blocks=blocks[[x]][:, :, [z]]))
@@ -93,8 +105,10 @@ class _Reader:
     def link_teleports(self, level: Level) -> Level:
         places = np.argwhere(Terrain(level).resting_places())
         ground = level.ground(places)
-        palette = list(level.palette)
+        palette, used = list(level.palette), set(np.unique(level.blocks).tolist())
         for symbol, target in self.teleports.items():
+            if self.index[symbol] not in used:
+                continue
             found = places[ground == self.index[target]] if target in self.index else places[:0]
             if target == START:
                 found = np.array([level.start])
@@ -140,20 +154,7 @@ class _Reader:
             heights = _digits(digits)[:, None, :]
             self.check_limit(grid, height=int(heights.max()) + 2)
 
-        def column_of(block: Block, place: int) -> tuple[int, int, int]:
-            """What lies under a column's surface, at it, and over it."""
-            if block.matter == Matter.FENCE:
-                return self.dirt, self.index["."], place
-            is_plain = block.matter != Matter.LIQUID and not block.ends
-            return place if is_plain else self.dirt, place, self.air
-
-        columns = np.array(
-            [column_of(b, place) for place, b in enumerate(self.palette)], self.dtype
-        )
-        under, surface, over = (part[top] for part in columns.T)
-        rise = np.arange(heights.max() + 2, dtype=np.int8)[:, None] - heights
-        air = np.array(self.air, self.dtype)
-        blocks = np.select([rise < 0, rise == 0, rise == 1], [under, surface, over], air)
+        blocks = stack(self.palette, top[:, 0], heights[:, 0], int(heights.max()) + 2)
         return blocks, (x, int(heights[x, 0, z]) + 1, z)
 
     def blocks_of(self, grid: Grid) -> Ints:

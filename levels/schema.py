@@ -56,6 +56,7 @@ LEGEND_KEYS: Schema = {
         Annotated[str, Meta(min_length=1, max_length=1)],
         'the symbol to go to, such as "a"',
     ),
+    "slip": RULE_KEYS["slip"],
     "respawn": (bool, "true or false"),
 }
 

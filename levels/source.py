@@ -33,6 +33,17 @@ _TYPING_SLIPS = {
 }
 
 
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: can't be read: {error.strerror}.") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: is over the limit of {MAX_BYTES:,} bytes. Make it smaller.")
+    return data
+
+
 @dataclass(frozen=True)
 class Source:
     name: str
@@ -40,13 +51,10 @@ class Source:
 
     @classmethod
     def read(cls, path: Path) -> "Source":
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"{path}: can't be read: {error.strerror}.") from None
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path}: is over the limit of {MAX_BYTES:,} bytes. Make it smaller.")
+        return cls.decode(path, read_bytes(path))
+
+    @classmethod
+    def decode(cls, path: Path, data: bytes) -> "Source":
         binary = InputError(f"{path}: is not plain text. Save the level as plain text, in UTF-8.")
         try:
             text, _ = webencodings.decode(data, "utf-8", errors="strict")

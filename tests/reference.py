@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import linprog
 
-SOLID = ".XGHceRT"
+SOLID = ".XGHceRTI"
 PAYS = {"G": 1.0, "L": -1.0, "H": 0.0, "c": -0.25, "R": -7.0}
 ENDS = "GLH"
 EXITS = {"e": 3.0, "T": 2.0}
@@ -13,7 +13,7 @@ e = { block = "goal", exit_reward = 3 }
 R = { block = "stone", reward = -7, respawn = true }
 T = { block = "stone", exit_reward = 2, teleport = "S" }
 """
-ALL_SYMBOLS = "______XXX...#LGHceRT"
+ALL_SYMBOLS = "______XXX...#LGHceRTWWI"
 COMPASS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 
 
@@ -27,19 +27,22 @@ class SlowWorld:
         return self.layers[y][z][x] if 0 <= y < len(self.layers) else "_"
 
     def free(self, x, y, z):
-        return self.at(x, y, z) in "_SL" and self.at(x, y - 1, z) != "#"
+        return self.at(x, y, z) in "_SLW" and self.at(x, y - 1, z) != "#"
 
     def wet(self, x, y, z):
-        return self.at(x, y, z) == "L" and self.free(x, y, z)
+        return self.at(x, y, z) in "LW" and self.free(x, y, z)
 
     def drop(self, x, y, z):
         """Let go of the Creeper with its feet here: what stops it, and at which cell."""
         while y >= 0:
-            for part in (y + 1, y):
-                if self.wet(x, part, z):
-                    while self.wet(x, part, z):
-                        part += 1
-                    return "liquid", (x, part, z)
+            touched = [part for part in (y, y + 1) if self.wet(x, part, z)]
+            if touched:
+                part = touched[0]
+                while self.wet(x, part, z) and self.at(x, part, z) == "W":
+                    part += 1
+                while self.wet(x, part, z) and self.at(x, part, z) == "L":
+                    part += 1
+                return "liquid", (x, part, z)
             if self.at(x, y - 1, z) in SOLID:
                 return "ground", (x, y, z)
             if not self.free(x, y - 1, z):
@@ -106,6 +109,8 @@ class SlowWorld:
     def outcomes(self, cell, action, slip):
         if self.under(cell) in EXITS:
             slip = 0
+        if self.under(cell) == "I":
+            slip = 2 / 3
         ways = [(1 - slip, action), (slip / 2, (action - 1) % 4), (slip / 2, (action + 1) % 4)]
         return [(p, *self.move(cell, way)) for p, way in ways if p]
 

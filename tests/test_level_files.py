@@ -136,7 +136,7 @@ FAULTS = {
     "pasted list": (toml(['"SFF",', '"FFG"']), "quotes and commas"),
     "paying pit": (MAP + '[legend]\n"_" = { reward = -9 }', "line 5.*never rests on air"),
     "paying fence": (MAP + '[legend]\n"#" = { reward = -9 }', "line 5.*bump_reward"),
-    "teleport": (MAP + '[legend]\nX = { teleport = "z" }', "line 5.*0 blocks"),
+    "teleport": ('map = "SX"\n[legend]\nX = { teleport = "z" }', "line 3.*0 blocks"),
     "two targets": ('map = "SX.."\n[legend]\nX = { teleport = "." }', "line 3.*2 blocks"),
     "two rewards": (MAP + "[legend]\nG = { reward = 1, exit_reward = 1 }", "line 5.*Keep one"),
     "start respawns": (MAP + "[legend]\nS = { respawn = true }", "can't stand at S"),

@@ -179,6 +179,22 @@ def test_a_short_drop_into_lava_is_never_chosen():
     assert result.q[world.mdp.start, EAST] == -1
 
 
+def test_the_same_drop_into_water_is_safe_from_any_height():
+    world = layered([["XWG"], *[["X__"]] * 9, ["S__"]])
+    result = vc.solve(world.mdp)
+    assert (result.policy[world.mdp.start], result.values[world.mdp.start]) == (EAST, 0.9)
+    assert world.move(world.mdp.start, EAST).landing == (1, 1, 0)
+
+
+def test_ice_has_its_own_slip_and_soul_sand_costs():
+    mdp = flat("SIiu", '[legend]\ni = { block = "ice", slip = 0.1 }\nu = "soul_sand"').mdp
+    assert [mdp.outcomes(state, EAST)[0] for state in range(3)] == [
+        (1, 1, 0),
+        (1 - 2 / 3, 2, 0),
+        (0.9, 3, -0.2),
+    ]
+
+
 def test_a_bridge_over_a_path_gives_two_states_in_one_column():
     empty = ["___", "___", "___"]
     world = layered([["___", "..G", "___"], ["___", "S__", "___"], empty, ["_X_", "_X_", "_X_"]])

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from valuecraft.levels.files import draft_of
 from valuecraft.viewer.engine import open_buffer
-from valuecraft.viewer.files import draft_of
 from valuecraft.viewer.playback import WAIT_SECONDS
 from valuecraft.viewer.scene import compose
 from valuecraft.viewer.stage import Stage

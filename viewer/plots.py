@@ -17,8 +17,8 @@ from matplotlib.ticker import MaxNLocator
 from valuecraft.agents.bellman import distance
 from valuecraft.agents.planning import Plan, estimates, exact_values
 from valuecraft.agents.solve import Solution, solve, until_finished
+from valuecraft.levels.files import draft_of
 from valuecraft.viewer import heat
-from valuecraft.viewer.files import draft_of
 from valuecraft.viewer.plan_view import Storey, storeys
 from valuecraft.world.errors import InputError, UnboundedError
 from valuecraft.world.movement import OFFSETS

@@ -21,6 +21,7 @@ class Block:
     reward: float | None = None  # paid on arrival, in place of the step reward
     ends: bool = False  # arriving here ends the episode
     goal: bool = False
+    slip: float | None = None  # for moves from here, in place of the level's
     exit_reward: float | None = None  # paid for any move from here, in place of all else
     teleport: Cell | None = None  # where any move from here leads
     respawn: bool = False  # arriving here sends the Creeper back to the start
@@ -43,6 +44,9 @@ BLOCKS = {
         Block("goal", reward=1.0, ends=True, goal=True),
         Block("frozen"),
         Block("hole", reward=0.0, ends=True),
+        Block("water", Matter.LIQUID),
+        Block("ice", slip=2 / 3),
+        Block("soul sand", reward=-0.2),
         Block("dirt"),
         Block("sand"),
         Block("snow"),

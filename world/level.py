@@ -34,7 +34,9 @@ class Level:
     title: str = ""
     description: str = ""
     names: Mapping[tuple[int, int], str] = field(default_factory=dict)  # of the column at (x, z)
+    from_map: bool = False  # and not from layers
     file: Path | None = None
+    data: bytes = field(default=b"", repr=False)  # that file, as it was read
 
     def __post_init__(self) -> None:
         freeze(self)

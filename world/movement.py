@@ -50,14 +50,18 @@ class Terrain:
         y = np.arange(height, dtype=np.min_scalar_type(-height - 1))[:, None]
         air = self.free & ~self.liquid
         self.first_thing_down = np.maximum.accumulate(np.where(air, VOID, y), axis=1)
-        dry_heights = np.where(self.liquid, height, y)
-        self.first_dry_cell_up = np.minimum.accumulate(dry_heights[:, ::-1], axis=1)[:, ::-1]
+        # It floats up to the top of a liquid, but never out of lava into water.
+        deadly = level.table(lambda block: block.ends or block.respawn)[level.blocks]
+        self.deadly = self.liquid & np.pad(deadly, ((0, 0), (0, SKY), (0, 0)))
+        self.is_top = self.liquid & ~np.where(self.deadly, _over(self.deadly), _over(self.liquid))
+        tops = np.where(self.is_top, y, height)
+        self.top_of_liquid = np.minimum.accumulate(tops[:, ::-1], axis=1)[:, ::-1]
 
     def resting_places(self) -> Bools:
         """Where the Creeper's feet can come to rest. A liquid counts as the cell above it."""
         standing = _under(self.solid) & self.fits & ~self.liquid & ~_over(self.liquid)
-        can_be_entered = self.fits | _under(self.fits)
-        return standing | (_under(self.liquid & can_be_entered) & ~self.liquid)
+        can_be_entered = self.fits | (_under(self.fits) & (self.deadly | ~_under(self.deadly)))
+        return standing | (_under(self.is_top & can_be_entered))
 
     def travel(self, cells: Ints, offset: Ints) -> list[Steps]:
         """A step from each of the cells, and then each push of the wind."""
@@ -80,12 +84,12 @@ class Terrain:
         steps_in = self.fits[x, y, z]
         jumps = self.solid[x, y, z] & self.fits[x, y + 1, z] & self.free[from_x, y + 2, from_z]
         head = y + jumps + 1
-        meets = self.first_thing_down[x, head, z]
+        meets = np.where(self.deadly[x, head - 1, z], head - 1, self.first_thing_down[x, head, z])
         void = meets == VOID  # index −1 is the sky, so nothing below is true of the void
         splashes, lands = self.liquid[x, meets, z], self.solid[x, meets, z]
 
         moves = inside & (steps_in | jumps) & (void | splashes | lands)
-        feet = np.select([void, splashes], [VOID, self.first_dry_cell_up[x, meets, z]], meets + 1)
+        feet = np.select([void, splashes], [VOID, self.top_of_liquid[x, meets, z] + 1], meets + 1)
         fatal = moves & (void | (lands & (y - feet > self.safe_drop)))
         ends = np.where(moves[:, None], np.stack([x, feet, z], axis=1), cells)
         return Steps(ends, ~moves, fatal)

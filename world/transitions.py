@@ -28,7 +28,7 @@ class Routes(NamedTuple):
     leads_to: Ints  # [state, direction really taken]
     reward: Floats  # the same; NaN where it is the step reward
     acts: Bools  # [state]: whether the episode goes on
-    can_slip: Bools
+    slip: Floats  # NaN where it is the level's
     goal: Bools
     start: int
 
@@ -36,13 +36,11 @@ class Routes(NamedTuple):
 def build_mdp(level: Level, routes: Routes) -> MDP:
     """An action's outcomes are the directions that it may really take."""
     rules, n_states = level.rules, len(routes.acts)
-    chances = [1 - rules.slip, rules.slip / 2, rules.slip / 2] if rules.slip else [1.0]
-    directions = np.add.outer(range(len(OFFSETS)), TURNS[: len(chances)]) % len(OFFSETS)
-    probability = np.broadcast_to(chances, (n_states, *directions.shape))
-    if not routes.can_slip[routes.acts].all():
-        probability = np.where(
-            routes.can_slip[:, None, None], probability, np.arange(len(chances)) == 0
-        )
+    own = ~np.isnan(routes.slip)
+    slip = np.where(own, routes.slip, rules.slip) if own.any() else np.array([rules.slip])
+    chances = np.transpose([1 - slip, slip / 2, slip / 2] if slip.any() else [1 - slip])
+    directions = np.add.outer(range(len(OFFSETS)), TURNS[: chances.shape[1]]) % len(OFFSETS)
+    probability = np.broadcast_to(chances[:, None], (n_states, *directions.shape))
     return MDP(
         probability,
         next_state=routes.leads_to[:, directions],
@@ -59,7 +57,7 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
     acts = level.table(lambda block: block.is_exit or not block.ends)[ground]
     exits = level.table(lambda block: block.is_exit)[ground]
     on_goal = level.table(lambda block: block.goal)[ground]
-    can_slip = level.table(lambda block: not (block.is_exit or block.teleport))[ground]
+    slip = level.table(lambda b: 0.0 if b.is_exit or b.teleport else _or_nan(b.slip))[ground]
 
     lost, acting = len(cells), np.flatnonzero(acts)
     leads_to = np.zeros((len(cells), len(OFFSETS)), dtype=np.int32)
@@ -77,7 +75,7 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
         np.pad(leads_to, ((0, len(extra)), (0, 0))),
         np.pad(reward, ((0, len(extra)), (0, 0))),
         np.pad(acts, (0, len(extra))),
-        np.pad(can_slip, (0, len(extra))),
+        np.pad(slip, (0, len(extra)), constant_values=np.nan),
         np.append(on_goal & ~acts, extra == won),
         int(state_at[level.start]),
     )
@@ -97,17 +95,18 @@ def _try(
     arrived = ~walks | ~np.all([leg.blocked for leg in legs], axis=0)
     reached = level.ground(ends)
 
-    def or_nan(reward: float | None) -> float:
-        return np.nan if reward is None else reward
-
     rewards = [
-        level.table(lambda block: or_nan(block.exit_reward))[left],
-        np.where(bumped, or_nan(level.rules.bump_reward), np.nan),
+        level.table(lambda block: _or_nan(block.exit_reward))[left],
+        np.where(bumped, _or_nan(level.rules.bump_reward), np.nan),
         np.where(fatal, FATAL_FALL_REWARD, np.nan),
-        np.where(arrived, level.table(lambda block: or_nan(block.reward))[reached], np.nan),
+        np.where(arrived, level.table(lambda block: _or_nan(block.reward))[reached], np.nan),
     ]
     reward = np.select([~np.isnan(each) for each in rewards], rewards, np.nan)
     respawns = level.table(lambda block: block.respawn)[reached]
     return np.select(
         [fatal, respawns], [lost, state_at[level.start]], state_at[tuple(ends.T)]
     ), reward
+
+
+def _or_nan(number: float | None) -> float:
+    return np.nan if number is None else number

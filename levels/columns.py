@@ -1,0 +1,68 @@
+"""A map's columns. Each is a symbol and a height, from which its buried blocks follow."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.blocks import BLOCKS, Block, Matter
+
+AIR, DIRT = BLOCKS["air"], BLOCKS["dirt"]
+HIGHEST = 9
+
+
+class Columns(NamedTuple):
+    tops: Ints  # [x, z] → a place in the palette
+    heights: Ints
+    exact: Bools  # whether these two say all there is to say of the column
+
+
+def filling(block: Block) -> Block:
+    """What lies under a block that has been raised."""
+    return block if block.matter == Matter.SOLID and not block.ends else DIRT
+
+
+def ground_of(palette: Sequence[Block]) -> Block:
+    """What a fence stands on: whatever the symbol . is, which comes first in a palette."""
+    return palette[0] if palette[0].matter == Matter.SOLID else DIRT
+
+
+def stack(palette: Sequence[Block], tops: Ints, heights: Ints, layers: int) -> Ints:
+    """[x, y, z]: the blocks of these columns. The palette must hold air and dirt."""
+    first = {block: place for place, block in reversed(list(enumerate(palette)))}
+    air, ground = first[AIR], ground_of(palette)
+
+    def parts(place: int, block: Block) -> tuple[int, int, int, int]:
+        """The bottom of a column, its middle, its surface, and what stands on that."""
+        if block.matter == Matter.AIR:
+            return air, air, place, air
+        if block.matter == Matter.FENCE:
+            return first[filling(ground)], first[filling(ground)], first[ground], place
+        return first[filling(ground)], first[filling(block)], place, air
+
+    table = np.array([parts(*entry) for entry in enumerate(palette)], dtype=tops.dtype)
+    bottom, middle, surface, over = (part[tops][:, None] for part in table.T)
+    y = np.arange(layers, dtype=np.min_scalar_type(-layers - 1))[:, None]
+    rise = y - heights[:, None].astype(y.dtype)
+    choices = [rise == 0, rise == 1, rise > 1, y == 0]
+    return np.select(choices, [surface, over, np.array(air, tops.dtype), bottom], middle)
+
+
+def unstack(palette: Sequence[Block], blocks: Ints) -> Columns:
+    matter = np.array([block.matter for block in palette], dtype=np.uint8)
+    layers = blocks.shape[1]
+    highest = ((matter[blocks] != Matter.AIR) * np.arange(layers)[:, None]).max(axis=1)
+    tops = np.take_along_axis(blocks, highest[:, None], axis=1)[:, 0]
+    heights = highest - (matter[tops] == Matter.FENCE)
+    same = alike(palette)
+    matches = same[stack(palette, tops, heights, layers)] == same[blocks]
+    return Columns(tops, heights, matches.min(axis=1) & (heights >= 0) & (heights <= HIGHEST))
+
+
+def alike(palette: Sequence[Block]) -> Ints:
+    """For each place in a palette, the first place that holds an equal block."""
+    first: dict[Block, int] = {}
+    return np.array(
+        [first.setdefault(block, place) for place, block in enumerate(palette)], np.int32
+    )

@@ -1,0 +1,91 @@
+"""Writing files so that nothing is lost: each appears whole, or not at all."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import webencodings
+
+from valuecraft.world.errors import InputError
+
+TEMPLATE = '''\
+# A Valuecraft level. Save this file while it is open, and the window follows.
+title = "My level"
+
+gamma = 0.9      # the discount, from 0 to 1
+slip = 0         # the chance of going sideways instead
+step_reward = 0  # paid on each ordinary move
+
+# Seen from above, with north at the top:
+#   S start   G goal   . grass   # fence   L lava
+#   X stone   W water  I ice     H hole    _ pit
+map = """
+.........
+.........
+.S.....G.
+.........
+.........
+"""
+
+# For other blocks or rewards, take the # off the next two lines, and put a g in the map.
+# [legend]
+# g = { block = "goal", reward = 0.5 }
+'''
+
+
+@contextmanager
+def draft_of(file: Path, suffixes: Sequence[str] = ()) -> Iterator[Path]:
+    """A path to write to, with a lower-case suffix. It replaces the file if all goes well."""
+    if suffixes and file.suffix.lower() not in suffixes:
+        choices = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        raise InputError(f"{file}: can't tell what to make. End the name with {choices}.")
+    try:
+        target = file.resolve()  # so that a link stays a link
+        if target.is_file() and not target.stat().st_mode & 0o200:
+            raise InputError(f"{file}: is read-only. Choose another file, or allow writing to it.")
+        with TemporaryDirectory(dir=target.parent, prefix=".valuecraft-") as folder:
+            draft = Path(folder, "draft" + file.suffix.lower())
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        mend = "Choose a folder that exists, has room and can be written to."
+        raise InputError(f"{file}: can't be written: {error.strerror or error}. {mend}") from None
+
+
+def save(file: Path, data: bytes) -> None:
+    with draft_of(file) as draft:
+        draft.write_bytes(data)
+
+
+def create(file: Path) -> None:
+    """A new level, from the template."""
+    if os.path.lexists(file):
+        raise InputError(f"{file}: exists already, and was left as it is. Choose another name.")
+    with draft_of(file, (".toml", ".txt")) as draft:
+        draft.write_text(TEMPLATE, encoding="utf-8")
+
+
+def unused_name(folder: Path, name: str) -> Path:
+    files = (folder / f"{name}{f'-{n}' * (n > 1)}.toml" for n in count(1))
+    return next(file for file in files if not os.path.lexists(file))
+
+
+def encoded_like(text: str, old: bytes) -> bytes:
+    """With the old file's encoding, byte-order mark and line ends."""
+    old_text, encoding = webencodings.decode(old, "utf-8")
+    mark = old[: len(old) - len(webencodings.encode(old_text, encoding))]
+    ends, lines = re.findall("\r\n?|\n", old_text), text.split("\n")
+    if len(ends) != len(lines) - 1:
+        ends = (ends[:1] or ["\n"]) * (len(lines) - 1)
+    return mark + webencodings.encode(
+        "".join(map("".join, zip(lines, [*ends, ""], strict=True))), encoding
+    )

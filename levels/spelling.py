@@ -1,0 +1,139 @@
+"""Which symbol stands for each block, when a level is written over the text of an older one."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+from string import ascii_letters, digits
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from valuecraft.levels.columns import alike
+from valuecraft.levels.legend import START, read_legend
+from valuecraft.world.arrays import Ints
+from valuecraft.world.blocks import BLOCKS, Block, Cell
+from valuecraft.world.level import Level
+
+Symbols = NDArray[np.str_]
+
+
+class Spelling:
+    """A cell keeps its old symbol if that is still right. The legend grows only if it must."""
+
+    def __init__(self, level: Level, legend: Mapping[str, Any]) -> None:
+        self.level = level
+        self.meanings, self.leads_to = read_legend(legend)
+        self.new_lines: dict[str, dict[str, Any]] = {}  # symbol → its whole entry
+        self.new_targets: dict[str, str] = {}  # symbol → where its old entry now teleports
+        self._owners: dict[str, object] = {}  # symbols that can serve only one purpose
+        self._teleports: dict[str, Cell] = {}
+
+    def spell(
+        self,
+        places: Ints,
+        old: Symbols,
+        cell_of: Callable[[Cell], tuple[int, ...]],
+        start: tuple[int, ...],
+    ) -> Symbols:
+        """Symbols for an array of the palette's places, with S at `start`.
+
+        `cell_of` gives the place in that array of the block under a cell.
+        """
+        palette = self.level.palette
+        places = alike(palette)[places]
+        used = {place: palette[place] for place in np.unique(places).tolist()}
+        new = np.full(places.shape, "", dtype="<U1")
+        new[start] = old[start] if self._defined_as(old[start]) == START else START
+
+        # Whatever a teleport leads to needs a symbol to itself.
+        targets = {self.level.start: START}
+        for target in (block.teleport for block in used.values()):
+            if target and target not in targets:
+                where = cell_of(target)
+                targets[target] = self._claim(palette[places[where]], target, old[where])
+                new[where] = targets[target]
+        for place, block in used.items():
+            cells = (places == place) & (new == "")
+            for symbol in np.unique(old[cells]).tolist():
+                if self._serves(self._defined_as(symbol), block, purpose=block):
+                    self._take(self._defined_as(symbol), block, purpose=block)
+                    new[cells & (old == symbol)] = symbol
+            if (cells := cells & (new == "")).any():
+                new[cells] = self._claim(block, block, "")
+
+        for symbol, target in self._teleports.items():
+            if symbol in self.new_lines:
+                self.new_lines[symbol]["teleport"] = targets[target]
+            elif self._defined_as(self.leads_to[symbol]) != targets[target]:
+                self.new_targets[symbol] = targets[target]
+        return new
+
+    def stand_start_on(self, block: Block) -> None:
+        """In a map, the legend says what is under S unless it is the same as the ground."""
+        symbol = START if START in self.meanings else "."
+        if not self._means(symbol, block) or (block.teleport and symbol == "."):
+            self._define(START, block)
+        if block.teleport:
+            self._teleports[START] = block.teleport
+
+    def _defined_as(self, symbol: str) -> str:
+        return symbol if symbol in self.meanings else symbol.upper()
+
+    def _means(self, symbol: str, block: Block) -> bool:
+        teleports = symbol in self.leads_to
+        return self.meanings.get(symbol) == replace(block, teleport=None) and teleports == bool(
+            block.teleport
+        )
+
+    def _serves(self, symbol: str, block: Block, purpose: object) -> bool:
+        return (
+            symbol != START
+            and self._means(symbol, block)
+            and self._owners.get(symbol, purpose) == purpose
+        )
+
+    def _take(self, symbol: str, block: Block, purpose: object) -> None:
+        self._owners[symbol] = purpose
+        if block.teleport:
+            self._teleports[symbol] = block.teleport
+
+    def _claim(self, block: Block, purpose: object, old: str) -> str:
+        """A symbol for a purpose: any cell of this block, or the one cell that is a target."""
+        is_target = purpose != block
+        marks_targets = set(self.leads_to.values())
+        known = [
+            self._defined_as(old),
+            *sorted(self.meanings, key=lambda s: (s in marks_targets) != is_target),
+        ]
+        # The ground's own symbol is also under fences and the start, so it can't mark a target.
+        fitting = (
+            s for s in known if self._serves(s, block, purpose) and not (is_target and s == ".")
+        )
+        symbol = next(fitting, None) or next(self._unused(block))
+        if symbol not in self.meanings:
+            self._define(symbol, block)
+        self._take(symbol, block, purpose)
+        return symbol
+
+    def _unused(self, block: Block) -> Iterator[str]:
+        """A letter of its name if possible, but none whose other case is in use."""
+        beyond_ascii = map(chr, range(0x4E00, 0x9FFF))
+        for symbol in chain(
+            block.name.replace(" ", ""), ascii_letters, digits, "~*+%&@", beyond_ascii
+        ):
+            if not {symbol.lower(), symbol.upper()} & {*self.meanings, START}:
+                yield symbol
+
+    def _define(self, symbol: str, block: Block) -> None:
+        plain = BLOCKS[block.name]
+        entry: dict[str, Any] = {"block": block.name}
+        for key in ("reward", "exit_reward", "slip", "respawn", "look"):
+            if getattr(block, key) != getattr(plain, key) and not (
+                key == "reward" and block.is_exit
+            ):
+                entry[key] = "step" if getattr(block, key) is None else getattr(block, key)
+        self.new_lines[symbol], self.meanings[symbol] = entry, replace(block, teleport=None)
+        self.leads_to.pop(symbol, None)
+        if block.teleport:
+            self.leads_to[symbol] = ""

@@ -1,0 +1,207 @@
+"""Editing a level, and writing it over its old file."""
+
+import difflib
+import errno
+import json
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from helpers import BUNDLED, ROOT, random_layers
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reference import ALL_SYMBOLS, LEGEND
+
+import valuecraft as vc
+from valuecraft.levels import edits, files
+from valuecraft.levels.reader import decode_level
+from valuecraft.levels.source import Source
+from valuecraft.levels.writer import write_level
+from valuecraft.world.blocks import BLOCKS
+from valuecraft.world.world import build_world
+
+LAVA, STONE, FENCE = BLOCKS["lava"], BLOCKS["stone"], BLOCKS["fence"]
+
+
+def level_of(data, name="a.toml"):
+    return decode_level(Path(name), data.encode() if isinstance(data, str) else data)
+
+
+def saved(level):
+    return files.encoded_like(write_level(level, Source.decode(level.file, level.data)), level.data)
+
+
+def meaning(level):
+    """All that a level is, whatever its symbols."""
+    blocks = {cell: level.palette[level.blocks[cell]] for cell in np.ndindex(level.blocks.shape)}
+    solid = {cell: block for cell, block in blocks.items() if block.name != "air"}
+    wind = None if level.wind is None else level.wind.tolist()
+    size = level.blocks.shape[::2]
+    return (
+        solid,
+        size,
+        level.start,
+        level.rules,
+        dict(level.names),
+        wind,
+        level.title,
+        level.description,
+    )
+
+
+def added_lines(level):
+    old, new = (data.decode().splitlines() for data in (level.data, saved(level)))
+    return [line[2:] for line in difflib.ndiff(old, new) if line.startswith("+ ")]
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_an_unchanged_level_is_saved_byte_for_byte(name):
+    level = vc.load(name).level
+    assert saved(level) == level.data
+
+
+TYPED = (
+    '# mine\ngamma = 0.90  # note\n\nmap = """\n  s . .  \n  . … \n  . . g\n"""  # end\n'.replace(
+        ". … ", "…"
+    )
+)
+FORMS = {
+    "plain": TYPED.encode(),
+    "CRLF": TYPED.replace("\n", "\r\n").encode(),
+    "mixed line ends": TYPED.replace("\n", "\r\n", 3).encode(),
+    "byte-order mark": TYPED.encode("utf-8-sig"),
+    "UTF-16": TYPED.encode("utf-16"),
+    "literal": b"map = '''\nS..\n...\n..G'''",
+    "one line": b'map = "S.."\n',
+    "heights": b'map = """\nS..\n..G\n"""\nheights = """\n003\n000\n"""',
+    "layers": b'layers = [\n  "...", # floor\n  "S__",\n]\n',
+    "a bare map": b"\r\nS . .\r\n. . G\r\n",
+}
+
+
+@pytest.mark.parametrize(("form", "data"), FORMS.items(), ids=FORMS)
+def test_swapping_a_block_changes_one_character(form, data):
+    level = level_of(data, "a.txt")
+    new = saved(edits.swap(level, (2, 3 if form == "heights" else 0, 0), LAVA))
+    assert len(new) == len(data)
+    assert [(chr(a), chr(b)) for a, b in zip(data, new, strict=True) if a != b] == [(".", "L")]
+
+
+def test_a_legend_line_heights_and_layers_appear_only_when_needed():
+    level = level_of('map = """\nS..\n..G\n"""\n')
+    assert added_lines(edits.swap(level, (1, 0, 0), FENCE)) == ["S#."]
+    assert added_lines(edits.set_reward(level, (2, 0, 1), 5.0)) == [
+        "..o",
+        "",
+        "[legend]",
+        'o = { block = "goal", reward = 5 }',
+    ]
+    wall = edits.place(edits.place(level, (1, 1, 0), STONE), (1, 2, 0), STONE)
+    assert added_lines(wall) == ["SX.", 'heights = """', "020", "000", '"""']
+    assert added_lines(edits.dig(edits.dig(wall, (1, 2, 0)), (1, 1, 0))) == []
+    bridge = saved(edits.place(wall, (2, 2, 0), STONE)).decode()
+    assert "layers" in bridge and "map" not in bridge
+
+
+def test_the_sliders_are_saved_beside_their_comments():
+    level = level_of(TYPED)
+    changed = replace(level, rules=replace(level.rules, gamma=1.0, slip=0.2))
+    assert added_lines(changed) == ["gamma = 1  # note", "slip = 0.2"]
+
+
+def test_a_bare_map_gains_keys_only_when_it_must():
+    level = level_of("S.G\n", "a.txt")
+    assert saved(edits.resize(level, "south", 1)) == b"S.G\n...\n"
+    raised = edits.lift(level, (1, 0, 0), 1)
+    assert meaning(level_of(saved(raised), "a.txt")) == meaning(raised)
+
+
+def test_the_start_moves_out_of_the_way_of_an_edit():
+    level = level_of('map = "S.G"')
+    assert edits.place(level, (0, 1, 0), STONE).start == (0, 2, 0)
+    assert edits.swap(level, (0, 0, 0), LAVA).start == (1, 1, 0)
+    assert edits.resize(level, "west", 1).start == (1, 1, 0)
+    with pytest.raises(vc.InputError, match="nowhere to start"):
+        edits.dig(level_of('map = "SG"'), (0, 0, 0))
+    with pytest.raises(vc.InputError, match="can't start there"):
+        edits.move_start(level, (2, 0, 0))
+
+
+@st.composite
+def texts(draw):
+    kind = draw(st.sampled_from(["bundled", "layers", "map"]))
+    if kind == "bundled":
+        return (ROOT / "levels" / f"{draw(st.sampled_from(BUNDLED))}.toml").read_text("utf-8")
+    layers = draw(random_layers(ALL_SYMBOLS, (3, 3, 3)))
+    if kind == "layers":
+        return f"layers = {json.dumps(list(map(chr(10).join, layers)))}\n{LEGEND}"
+    rows = "S" + "\n".join(layers[0])[1:]
+    heights = "".join(c if c == "\n" else draw(st.sampled_from("0019")) for c in rows)
+    ground = draw(st.sampled_from(["", '"." = { reward = -1 }', 'S = "ice"', '"." = "water"']))
+    return f"map = '''\n{rows}'''\nheights = '''\n{heights}'''\n{LEGEND}{ground}\n"
+
+
+def random_edit(level, random):
+    width, height, depth = level.blocks.shape
+    cell = random.randrange(width), random.randrange(min(height + 1, 4)), random.randrange(depth)
+    block = random.choice([*BLOCKS.values(), *level.palette])
+    return random.choice(
+        [
+            lambda: edits.swap(level, cell, block),
+            lambda: edits.place(level, cell, block),
+            lambda: edits.dig(level, cell),
+            lambda: edits.lift(level, cell, random.choice([-1, 1])),
+            lambda: edits.set_reward(level, cell, random.choice([None, -0.5, 3.0])),
+            lambda: edits.move_start(level, cell),
+            lambda: edits.resize(
+                level, random.choice(["north", "east", "south", "west"]), random.choice([-1, 1])
+            ),
+            lambda: replace(level, rules=replace(level.rules, slip=random.random())),
+        ]
+    )()
+
+
+@settings(max_examples=int(os.environ.get("EXAMPLES", 300)))
+@given(texts(), st.integers(0, 10**6))
+def test_any_level_saved_and_read_again_is_the_same_level(text, seed):
+    level, random = level_of(text), Random(seed)
+    for _ in range(3):
+        for _ in range(random.randrange(6)):
+            with suppress(vc.InputError):
+                level = random_edit(level, random)
+        again = level_of(saved(level))
+        assert meaning(again) == meaning(level)
+        assert build_world(level).cell(build_world(level).mdp.start) == level.start
+        level = replace(level, data=again.data)
+
+
+@pytest.mark.parametrize("breaks", ["os.fsync", "pathlib.Path.replace"])
+def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch, breaks):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (file := tmp_path / "a.toml").write_bytes(b"old")
+    monkeypatch.setattr(breaks, fail)
+    with pytest.raises(vc.InputError, match="No space left"):
+        files.save(file, b"new")
+    assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [("a.toml", b"old")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links and modes work differently")
+def test_saving_keeps_links_and_permissions(tmp_path):
+    file, link = tmp_path / "a.toml", tmp_path / "link.toml"
+    file.touch(mode=0o600)
+    link.symlink_to(file)
+    files.save(link, b"new")
+    assert (link.is_symlink(), file.read_bytes(), file.stat().st_mode & 0o777) == (
+        True,
+        b"new",
+        0o600,
+    )
+    file.chmod(0o400)
+    with pytest.raises(vc.InputError, match="read-only"):
+        files.save(file, b"newer")
