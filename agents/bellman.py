@@ -13,6 +13,7 @@ from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.mdp import MDP
 
 ROUNDING = 8 * float(np.finfo(float).eps)  # of one backup, relative to the numbers in it
+UNDERFLOW = 1e-305  # below this, a number has lost its digits
 TIE = 1e-12  # actions this close, again relatively, are equally good
 
 
@@ -30,10 +31,10 @@ def backup(mdp: MDP, values: Floats, policy: Floats | None = None) -> Floats:
     return (policy * np.where(policy > 0, q, 0)).sum(axis=1)
 
 
-def best_actions(mdp: MDP, values: Floats, tie: float = TIE) -> Bools:
+def best_actions(mdp: MDP, values: Floats, tie: float = TIE, floor: float = 0.0) -> Bools:
     """[state, action]: every action that ties for the highest Q."""
     q = q_values(mdp, values)
-    margin = tie * q_sizes(mdp, values)
+    margin = tie * q_sizes(mdp, values) + floor
     return mdp.valid & (q + margin >= (q - margin).max(axis=1, keepdims=True))
 
 
@@ -45,7 +46,7 @@ def q_sizes(mdp: MDP, values: Floats) -> Floats:
 
 def tidy(sums: Floats, sizes: Floats) -> Floats:
     """Ten steps of −0.1 and a goal of 1 come to 0, and not to the −8e-17 that rounding leaves."""
-    return np.where(np.abs(sums) <= ROUNDING * sizes, 0.0, sums)
+    return np.where(np.abs(sums) <= ROUNDING * sizes + UNDERFLOW, 0.0, sums)
 
 
 def error_bound(mdp: MDP, values: Floats, next_change: float) -> float | None:

@@ -10,11 +10,12 @@ from random import Random
 
 import numpy as np
 
-from valuecraft.agents.bellman import best_actions
 from valuecraft.agents.estimate import Estimate, Phase
 from valuecraft.agents.policy import evenly
 from valuecraft.agents.reach import NO_ACTION, can_reach
 from valuecraft.world.mdp import MDP
+
+USUAL_GAMMA = 0.9  # for the mend, in a level whose own γ would mend nothing
 
 
 def mark_the_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
@@ -27,12 +28,14 @@ def mark_the_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
     if not route:
         return
 
-    # The Creeper compares the blocks that it could move to, so it never chooses to stay put.
-    moves = mdp.valid & (mdp.next_state[:, :, 0] != np.arange(mdp.n_states)[:, None])
-    movers = replace(mdp, valid=np.where(moves.any(axis=1, keepdims=True), moves, mdp.valid))
+    # The Creeper looks only at the marks on the blocks that it could move to, and at the goal.
+    ahead = mdp.next_state[:, :, 0]
+    moves = mdp.valid & (ahead != np.arange(mdp.n_states)[:, None])
+    moves = np.where(moves.any(axis=1, keepdims=True), moves, mdp.valid)
 
     def marked(phase: Phase, visit: tuple[int, int] | None = None) -> Estimate:
-        policy = evenly(best_actions(movers, marks))
+        appeal = np.where(moves, np.where(mdp.goal, np.inf, marks)[ahead], -1)
+        policy = evenly(moves & (appeal == appeal.max(axis=1, keepdims=True)))
         return Estimate(marks.copy(), phase=phase, policy=policy, visit=visit)
 
     marks = marks.copy()
@@ -41,7 +44,7 @@ def mark_the_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
         yield marked("mark")
     middle = route[len(route) // 2], NO_ACTION
     yield marked("stuck", middle)
-    marks[route[::-1]] = mdp.gamma ** np.arange(len(route))
+    marks[route[::-1]] = (mdp.gamma if 0 < mdp.gamma < 1 else USUAL_GAMMA) ** np.arange(len(route))
     yield marked("discount", middle)
 
 

@@ -85,14 +85,15 @@ def _judged(
             doubt = change * mdp.gamma / (1 - mdp.gamma)
         elif exact is not None:
             finite = np.isfinite(exact)  # sweeps only ever fall towards −∞
-            values = np.where(finite, values, exact)
+            values = np.where(finite & (exact != 0), values, exact)
             doubt = np.where(finite, np.maximum(change, np.abs(new.values - exact)), 0)
-            bound = distance(values, exact)
+            bound = distance(new.values[finite], exact[finite])
         else:
             yield new
             continue
         # Small values get their digits too, or the tolerance would stop them before they arrive.
         digits = doubt <= max(plan.tol, 1e-6) * np.abs(new.values) + NEGLIGIBLE
+        digits |= values != new.values
         close = doubt.max() <= plan.tol and (bound or 0) <= plan.tol
         if close and (plan.method == "auto" or digits.all()):
             yield replace(new, values=values, error_bound=bound, converged=True)

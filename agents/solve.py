@@ -1,6 +1,6 @@
 """Run a planner until its answer is good enough."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from valuecraft.agents.bellman import TIE, best_actions, q_sizes, q_values, tidy
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.odds import Odds, odds
-from valuecraft.agents.planning import Plan, estimates, exact_values
-from valuecraft.agents.policy import as_chances, evenly, first_of, given, pick, towards_goal
+from valuecraft.agents.planning import NEGLIGIBLE, Plan, estimates, exact_values
+from valuecraft.agents.policy import as_chances, evenly, given, pick
+from valuecraft.agents.ties import break_ties
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
 from valuecraft.world.mdp import MDP
@@ -67,8 +68,13 @@ class Solution:
     @cached_property
     def best(self) -> Bools:
         """[state, action]: all that tie for the highest Q, as nearly as these values can tell."""
+        return best_actions(self.mdp, self.values, *self.resolution)
+
+    @property
+    def resolution(self) -> tuple[float, float]:
+        """How near two Qs must be to tie: relative to their size, and in any case."""
         swept = self.converged and self.estimate.phase == "sweep"
-        return best_actions(self.mdp, self.values, 2 * min(self.plan.tol, 1e-6) if swept else TIE)
+        return (2 * min(self.plan.tol, 1e-6), 2 * NEGLIGIBLE) if swept else (TIE, 0.0)
 
     @cached_property
     def arrows(self) -> Bools:
@@ -85,10 +91,8 @@ class Solution:
     @cached_property
     def policy(self) -> Ints:
         """One action for each state, and −1 where the episode is over."""
-        mdp, own = self.mdp, self.estimate.policy
         if self.is_optimal:
-            best = best_actions(mdp, self.values)
-            return towards_goal(mdp, best, otherwise=first_of(best if own is None else own > 0))
+            return break_ties(self.mdp, self.best, self.values, self.estimate.policy)
         taken = self.chances > 0  # of several, a greedy one
         greedy = np.where((taken & self.best).any(axis=1, keepdims=True), taken & self.best, taken)
         return pick(evenly(greedy), np.random.default_rng(self.plan.seed))
@@ -119,7 +123,13 @@ def solve(
     return carry_out(mdp, Plan(method, chances, init, seed, tol), sweeps)
 
 
-def carry_out(mdp: MDP, plan: Plan, sweeps: int | None = None) -> Solution:
+def carry_out(
+    mdp: MDP,
+    plan: Plan,
+    sweeps: int | None = None,
+    watch: Callable[[Estimate], object] | None = None,
+) -> Solution:
+    """`watch` is shown each estimate, and can stop the work by raising."""
     if sweeps is not None and sweeps < 0:
         raise InputError(f"sweeps can't be {sweeps}. Give a whole number, such as 3.")
     if plan.method == "auto" and (sweeps is not None or plan.init == "random"):
@@ -138,6 +148,8 @@ def carry_out(mdp: MDP, plan: Plan, sweeps: int | None = None) -> Solution:
     for estimate in stream:
         if sweeps is not None and estimate.sweeps > sweeps:
             break
+        if watch:
+            watch(estimate)
         last = estimate
     return Solution(mdp, plan, last)
 

@@ -48,7 +48,7 @@ def print_solved(world: World, solution: Solution, notes: list[str], catalog: Ca
         _print_floors(console, world, solution)
 
     success, death, steps = solution.odds
-    mean = "it may never end" if steps is None else f"{number(steps)} steps on average"
+    mean = "it may never end" if steps is None else f"mean steps {number(steps)}"
     console.print(f"Start {world.cell(mdp.start)}: value {number(solution.values[mdp.start])}")
     console.print(f"Success {percent(success)}, death {percent(death)}; {mean}.")
     route = path(mdp, solution.policy, mdp.start)

@@ -60,7 +60,7 @@ def main(names: list[str]) -> None:
         rates = []
         for case, (viewer.overlays, method, each_frame) in cases.items():
             viewer.show(Solved.of(vc.load(name)), Plan(method))
-            viewer.lab_open = case in ("sliders", "sweeps")
+            viewer.mode = "lab" if case in ("sliders", "sweeps") else "watch"
             viewer.playback.speed = 1 if case == "crowd" else 6  # to take in an ending too
             rates.append(measure(window, each_frame))
         print(f"{name:14}", *rates)

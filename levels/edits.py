@@ -107,7 +107,13 @@ def resize(level: Level, side: str, by: int) -> Level:
     names = {(x, z): name for (x, z), name in names.items() if _holds(blocks, (x, 0, z))}
     return _settled(
         replace(
-            level, blocks=blocks, palette=palette, start=moved(level.start), wind=wind, names=names
+            level,
+            blocks=blocks,
+            palette=palette,
+            start=moved(level.start),
+            wind=wind,
+            origin=(level.origin[0] + east, level.origin[1] + south),
+            names=names,
         )
     )
 

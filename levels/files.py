@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import webencodings
 
+from valuecraft.levels.reader import name_of
 from valuecraft.world.errors import InputError
 
 TEMPLATE = '''\
@@ -74,8 +75,10 @@ def create(file: Path) -> None:
         draft.write_text(TEMPLATE, encoding="utf-8")
 
 
-def unused_name(folder: Path, name: str) -> Path:
-    files = (folder / f"{name}{f'-{n}' * (n > 1)}.toml" for n in count(1))
+def unused_name(file: Path) -> Path:
+    """This one, or else with -2, -3 and so on."""
+    name = name_of(file)
+    files = (file.with_name(f"{name}{f'-{n}' * (n > 1)}{file.name[len(name) :]}") for n in count(1))
     return next(file for file in files if not os.path.lexists(file))
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import valuecraft as vc
 from valuecraft.agents.planning import METHODS
-from valuecraft.viewer import acting, narration, tables, wedges
+from valuecraft.viewer import acting, narration, tables
 from valuecraft.viewer.equation import equation
 from valuecraft.viewer.interaction import Interaction
 from valuecraft.viewer.readings import readings
@@ -131,6 +131,11 @@ def test_marking_the_path_fails_and_discounting_mends_it():
     assert np.flatnonzero(viewer.solution.arrows[0]).tolist() == [SOUTH]
 
 
+@pytest.mark.parametrize("name", ["corners", "cliff", "windy", "maze", "tower"])
+def test_discounted_marks_lead_to_the_goal(name):
+    assert vc.solve(vc.load(name).mdp, method="mark-path").odds.success == 1
+
+
 def test_pointing_at_a_block_writes_out_its_equation():
     """Russell and Norvig work this one out: 0.8·0.762 + 0.1·0.655 + 0.1·0.705 − 0.04."""
     user = Interaction(viewer_of("aima"))
@@ -179,7 +184,10 @@ def test_q_shows_four_numbers_a_block_and_columns_rise_with_the_values():
     user = Interaction(viewer_of("creeper"))
     press(user, "q")
     assert "values" not in user.frame.layers
-    assert len(wedges.numbers(user.frame.spots, user.viewer.solution).texts) == 9 * 4
+    assert len(user.frame.layers["wedges"].quads) == 9 * (1 + 4)
+    assert "q" in user.frame.layers
+    press(user, "q")
+    assert "values" in user.frame.layers
     press(user, "0")
     assert np.all(np.diff(user.frame.spots.floor.rise[0, :3]) > 0)  # A, D, G
     click(user, pixel_of(user, (0, 1, 2)))

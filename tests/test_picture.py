@@ -14,7 +14,7 @@ from valuecraft.viewer.camera import Orbit
 from valuecraft.viewer.overlays import value_labels
 from valuecraft.viewer.scene import compose
 from valuecraft.viewer.state import OVERLAYS
-from valuecraft.viewer.voxels import Voxels
+from valuecraft.viewer.voxels import Voxels, appearances
 from valuecraft.world.blocks import BLOCKS
 from valuecraft.world.text import label
 
@@ -147,9 +147,9 @@ def test_heat_gets_steadily_lighter_to_every_eye_and_is_never_green(eyes):
 
 
 def test_only_exposed_faces_are_drawn_and_corners_are_darker():
-    stone = [BLOCKS["air"], BLOCKS["stone"]]
-    assert len(Voxels(np.ones((3, 3, 3), dtype=int), stone).cubes()) == 5 * 9
-    step = Voxels(np.array([[[1], [0]], [[1], [1]]]), stone).cubes()
+    stone = appearances([BLOCKS["air"], BLOCKS["stone"]])
+    assert len(Voxels(stone[np.ones((3, 3, 3), dtype=int)]).cubes()) == 5 * 9
+    step = Voxels(stone[np.array([[[1], [0]], [[1], [1]]])]).cubes()
     [low_top] = np.flatnonzero((step.corners[..., 1] == 1).all(axis=1))
     light, against_step = step.colours[low_top, :, 0], step.corners[low_top, :, 0] == 1
     assert light[against_step].max() < light[~against_step].min()
@@ -158,7 +158,7 @@ def test_only_exposed_faces_are_drawn_and_corners_are_darker():
 def test_fence_rails_join_their_neighbours():
     def boxes(rows):
         level = flat(rows).level
-        return len(Voxels(level.blocks, level.palette).fences()) // 6
+        return len(Voxels(appearances(level.palette)[level.blocks]).fences()) // 6
 
     assert boxes("S#.#") == 2  # two posts
     assert boxes("S##.") == 2 + 4  # and two rails, each in two halves
@@ -168,8 +168,8 @@ def test_fence_rails_join_their_neighbours():
 def test_trees_never_hide_the_level(yaw):
     viewer = viewer_of("meadow")
     viewer.rig.orbit = Orbit(yaw=yaw, pitch=25)
-    camera, world = compose(viewer).camera, viewer.world
-    leaves = scenery.island(world.level).trees_clear_of(camera).quads.corners.reshape(-1, 3)
+    camera = compose(viewer).camera
+    leaves = scenery.island(11, 7).trees_clear_of(camera).quads.corners.reshape(-1, 3)
     leaves = leaves[leaves[:, 1] > 1.1]
     rays = leaves - camera.eye
     x, _, z = (leaves + rays * (1 - leaves[:, 1:2]) / rays[:, 1:2]).T  # what each one covers
@@ -178,7 +178,7 @@ def test_trees_never_hide_the_level(yaw):
 
 def test_a_title_is_drawn_as_typed():
     def heading(title):
-        viewer = viewer_of(flat("SG", title=f"'{title}'"))
+        viewer = viewer_of(flat("SG", title=f"'A long title: {title}'"))
         return compose(viewer).hud.panels["heading"].panel.size[0]
 
     assert heading("<red> é [/bold]") > heading("é [/bold]") > heading("é")

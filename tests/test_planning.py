@@ -97,6 +97,36 @@ def test_a_random_start_reaches_the_same_answer(method):
 
 
 @each_method
+@pytest.mark.parametrize("step", [0, -0.04])
+def test_what_is_left_of_a_random_start_is_not_taken_for_a_preference(method, step):
+    result, _, _ = solved(flat("S" + "." * 599 + "G", step_reward=step), method, init="random")
+    assert (result.odds, notes(result)) == ((1, 0, 600), [])
+
+
+@each_method
+def test_at_gamma_one_every_method_takes_the_quickest_optimal_way(method):
+    mdp = vc.load("lake-8x8", gamma=1).mdp
+    nearly = vc.solve(
+        vc.load("lake-8x8", gamma=1 - 1e-9).mdp
+    )  # where the discount does the hurrying
+    assert vc.solve(mdp, method=method).odds == pytest.approx(nearly.odds, rel=1e-6)
+
+
+@each_method
+def test_at_gamma_one_a_paying_ending_that_is_no_goal_is_collected(method):
+    assert solved(flat("S.H", "[legend]\nH = { reward = 1 }", gamma=1), method)[2] == [0, 1, 2]
+
+
+@each_method
+def test_a_true_value_of_zero_is_reached(method):
+    result, _, _ = solved(
+        flat("../.G/.S", gamma=1, slip=0.2, step_reward=-1, bump_reward=0), method
+    )
+    assert result.converged
+    assert result.values.tolist().count(0) == np.isclose(result.values, 0, atol=1e-9).sum() > 1
+
+
+@each_method
 def test_the_odds_on_the_slippery_lake(method):
     mdp = vc.load("lake-4x4", gamma=1).mdp
     assert vc.solve(mdp, method=method).odds[:2] == pytest.approx((14 / 17, 3 / 17), rel=1e-6)

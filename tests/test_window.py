@@ -125,7 +125,7 @@ def test_presenting_fills_the_screen(desktop):
 
 def test_dragging_a_slider_solves_again(desktop):
     viewer = viewer_of("meadow", overlays=["heat"])
-    viewer.lab_open = True
+    viewer.mode = "lab"
     frame = compose(viewer)
     placed = frame.hud.panels["sliders"]
     track, _ = placed.panel.tracks[0]

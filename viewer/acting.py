@@ -7,11 +7,11 @@ import numpy as np
 
 from valuecraft.viewer import mesh
 from valuecraft.viewer.figures import Pose
-from valuecraft.viewer.playback import Act, Playback, drop_of
+from valuecraft.viewer.playback import Act, Playback, drop_of, leg_at
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Cell, Matter
 from valuecraft.world.movement import OFFSETS
-from valuecraft.world.world import Leg, Move
+from valuecraft.world.world import Leg, Move, World
 
 FUSE = 0.38  # the part of an ending that passes before the bang
 HEADINGS = np.arctan2(OFFSETS[:, 0], OFFSETS[:, 2])
@@ -41,8 +41,8 @@ def place_along(leg: Leg, progress: Floats | float) -> Floats:
     origin, way, drop = mesh.centres_of(leg.origin), OFFSETS[leg.direction], drop_of(leg)
     if leg.kind == "warp":
         return arc(leg.origin, leg.landing, _ease(progress))
-    if leg.kind == "exit":
-        return origin + 0 * t
+    if leg.kind in ("exit", "settle"):
+        return origin + (np.subtract(leg.landing, leg.origin) * (1, 0, 1) - UP * drop) * t**2
     if leg.kind == "bump":
         return origin + way * 0.28 * np.sin(np.pi * t) ** 2
     if drop < 0:
@@ -55,7 +55,7 @@ def place_along(leg: Leg, progress: Floats | float) -> Floats:
 
 def creeper_place(playback: Playback) -> Floats:
     if playback.move is None:
-        return mesh.centres_of(playback.world.cell(playback.episode.start))
+        return mesh.centres_of(playback.world.cell(playback.standing))
     place, t = playback.leg
     return place_along(
         playback.move.legs[place], _ease((t - 0.25) / 0.75) if playback.is_slipping else t
@@ -73,7 +73,28 @@ def creeper_pose(playback: Playback, facing_camera: float) -> Pose | None:
         pose = replace(pose, scale=0.3 + 0.7 * float(_ease(playback.progress * 4)))
     elif playback.act is Act.MOVING:
         pose = _moving(playback, move, pose, facing_camera)
+    if pose and playback.act is not Act.ENDING:
+        pose = replace(pose, place=pose.place - UP * _draught(playback.world, pose.place))
     return pose and replace(pose, glance=1.05 * np.sin(facing_camera - pose.heading))
+
+
+def _draught(world: World, place: Floats) -> float:
+    """How far a figure sinks, where it floats in water."""
+    x, y, z = np.floor(place).astype(int).tolist()
+    width, height, depth = world.terrain.liquid.shape
+    afloat = (
+        0 <= x < width and 0 < y < height and 0 <= z < depth and world.terrain.liquid[x, y - 1, z]
+    )
+    return 0.9 * (0.5 - float(np.abs(place[[0, 2]] % 1 - 0.5).max())) if afloat else 0.0
+
+
+def walker_pose(world: World, move: Move, clock: float) -> Pose:
+    """The player, so many seconds into a move."""
+    place, t = leg_at(move, clock)
+    feet = place_along(move.legs[place], t)
+    return Pose(
+        feet - UP * _draught(world, feet), HEADINGS[move.action], 0.9 * np.sin(2 * np.pi * t)
+    )
 
 
 def _moving(playback: Playback, move: Move, pose: Pose, facing_camera: float) -> Pose:
@@ -89,7 +110,7 @@ def _moving(playback: Playback, move: Move, pose: Pose, facing_camera: float) ->
         # It still faces the way that it meant to go, with its legs scrabbling.
         side = (0, 1, 0, -1)[(leg.direction - move.action) % 4]
         return replace(pose, stride=np.sin(8 * np.pi * t), lean=-side * 0.55 * swell)
-    return replace(pose, stride=0.75 * np.sin(2 * np.pi * t) * (leg.kind != "exit"))
+    return replace(pose, stride=0.75 * np.sin(2 * np.pi * t) * (leg.kind not in ("exit", "settle")))
 
 
 def _ending(playback: Playback, pose: Pose, facing_camera: float) -> Pose | None:

@@ -23,6 +23,7 @@ from valuecraft.world.text import number
 PAD = 12
 CARD_HEIGHT = 58
 BUTTON_HEIGHT = 32
+TOOLBAR_WIDTH = 1400
 LEGEND_WIDTH = 320  # at about its widest
 
 
@@ -82,7 +83,7 @@ BUTTONS = tuple(control for group in GROUPS.values() for control in group if con
 
 @lru_cache(maxsize=2)
 def toolbar(lit: frozenset[Control], hovered: Action | None, room: float, scale: float) -> Panel:
-    firsts = {group[0] for group in GROUPS.values()} - {BUTTONS[0]}
+    firsts = {group[0] for name, group in GROUPS.items() if name != "Your own level"} - {BUTTONS[0]}
     gaps = [3 + 7 * (control in firsts) for control in BUTTONS]
     widths = [button_width(c.keys[0].title(), c.button, scale) for c in BUTTONS]
     places, size = _flow(list(np.add(widths, gaps)), room - 3, BUTTON_HEIGHT + 4)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from valuecraft.viewer.state import Viewer
+from valuecraft.viewer import filing
+from valuecraft.viewer.editor import Tool
+from valuecraft.viewer.state import Mode, Viewer
 
 ZOOM_STEP = 1.25
 
@@ -19,7 +21,7 @@ class Control:
 
 def _overlay(key: str, name: str, text: str, button: str | None = None) -> Control:
     words = name.title() if button is None else button
-    return Control((key,), text, lambda v: v.toggle(name), words, lambda v: name in v.overlays)
+    return Control((key,), text, lambda v: v.toggle(name), words, lambda v: name in v.showing)
 
 
 def _switch(
@@ -29,6 +31,22 @@ def _switch(
         return bool(getattr(owner(viewer), name))
 
     return Control(keys, text, lambda v: setattr(owner(v), name, not is_on(v)), button, is_on)
+
+
+def _mode(key: str, mode: Mode, text: str) -> Control:
+    return Control(
+        (key,), text, lambda v: v.toggle_mode(mode), mode.title(), lambda v: v.mode == mode
+    )
+
+
+def _tool(key: str, tool: Tool, text: str) -> Control:
+    return Control(
+        (key,), text, lambda v: v.editor.choose_tool(tool), is_on=lambda v: v.editor.tool == tool
+    )
+
+
+def _slot(place: int) -> Control:
+    return Control((str(place + 1),), "", lambda v: v.editor.choose_slot(place))
 
 
 GROUPS = {
@@ -59,13 +77,18 @@ GROUPS = {
             lambda v: v.start_from(v.world.mdp.start),
             "Restart",
         ),
-        _switch(("j",), "The episode's ledger", "", lambda v: v, "ledger_open"),
+        Control(
+            ("j",),
+            "The episode's ledger",
+            Viewer.toggle_ledger,
+            is_on=lambda v: v.ledger_open and not v.crowd,
+        ),
         Control(
             ("9",), "Release a hundred", Viewer.toggle_crowd, is_on=lambda v: v.crowd is not None
         ),
     ),
     "The lab": (
-        _switch(("w",), "Open or close the lab", "Lab", lambda v: v, "lab_open"),
+        _mode("w", "lab", "Open or close the lab"),
         Control(("1",), "The next method", lambda v: v.to_lab().next_method()),
         Control(("2",), "Step back", lambda v: v.to_lab().step(-1)),
         Control(("3",), "Update one block", lambda v: v.to_lab().step(1, cells=True)),
@@ -85,6 +108,14 @@ GROUPS = {
             Viewer.toggle_pin,
             is_on=lambda v: v.pinned is not None,
         ),
+    ),
+    "Your own level": (
+        _mode("e", "edit", "Edit it"),
+        _mode("tab", "chase", "Be chased through it"),
+        Control(("ctrl+z",), "Undo", lambda v: v.history.undo()),
+        Control(("ctrl+y",), "Redo", lambda v: v.history.redo()),
+        Control(("ctrl+s",), "Save", filing.save),
+        Control(("ctrl+n",), "A new level", filing.new_level),
     ),
     "Camera": (
         Control(
@@ -114,11 +145,34 @@ GROUPS = {
             "Help",
             lambda v: v.dialog == "help",
         ),
-        Control(("escape",), "Close, or stop presenting", Viewer.back_out),
-        Control(("ctrl+q",), "Quit", lambda v: v.requests.append("quit")),
+        Control(("escape",), "Close, or leave a mode", Viewer.back_out),
+        Control(("ctrl+q",), "Quit", filing.quit_),
     ),
 }
+# While building, these come before the same keys above.
+BUILDING = (
+    *map(_slot, range(9)),
+    _tool("0", "break", "Break"),
+    Control(
+        ("m",),
+        "Build on top, or replace",
+        lambda v: v.editor.toggle_building(),
+        is_on=lambda v: v.editor.builds,
+    ),
+    _tool("u", "raise", "Raise the ground"),
+    _tool("y", "lower", "Lower the ground"),
+    _tool("j", "start", "Move the start"),
+    _tool("k", "reward", "Set rewards"),
+    Control(
+        ("b",),
+        "Before and after",
+        lambda v: v.toggle("changes"),
+        is_on=lambda v: "changes" in v.overlays,
+    ),
+)
+EDIT_KEYS = {control.keys[0]: control for control in BUILDING}
 GESTURES = {
+    "While building": {"1 to 9": "Choose a block", "W A S D": "Run, in a chase"},
     "The Creeper": {"Click": "Start from that block"},
     "The lab": {"Point": "A block's equation"},
     "Camera": {"Drag, arrows": "Orbit", "Shift + those": "Pan", "Scroll": "Zoom"},
@@ -131,7 +185,7 @@ def guide() -> dict[str, list[tuple[str, str]]]:
     return {
         name: [
             *GESTURES.get(name, {}).items(),
-            *((" or ".join(map(str.title, c.keys[:2])), c.help) for c in controls),
+            *((" or ".join(map(str.title, c.keys[:2])), c.help) for c in controls if c.help),
         ]
-        for name, controls in GROUPS.items()
+        for name, controls in {**GROUPS, "While building": BUILDING}.items()
     }

@@ -1,5 +1,6 @@
 """The overlays that lie on the ground: heat, its columns, arrows, and highlights."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -10,7 +11,9 @@ from valuecraft.agents.solve import Solution
 from valuecraft.viewer import heat, mesh
 from valuecraft.viewer.floors import Floor
 from valuecraft.viewer.mesh import Colour, Layer, Quads
+from valuecraft.viewer.textures import atlas, side_tile, tile
 from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.blocks import Block, Cell, Matter
 from valuecraft.world.movement import OFFSETS
 from valuecraft.world.world import Move
 
@@ -57,9 +60,36 @@ def arrows(floor: Floor, solution: Solution, size: float, shift: float, yaw: flo
     states = floor.choosing
     nearer = shift * np.array([np.sin(np.radians(yaw)), 0, np.cos(np.radians(yaw))])
     centres = floor.centres(floor.world.cells[states], lift=0.03) + nearer
-    uv = mesh.tile_uv(solution.arrows[states] @ (1, 2, 4, 8), per_row=ARROWS_PER_ROW)
-    tied = solution.arrows[states].sum(axis=1) > 1
-    return arrow_layer(mesh.patches(centres, size * (1 + 0.1 * tied), uv))
+    return arrow_layer(arrow_patches(centres, size, solution.arrows[states], mesh.WHITE))
+
+
+def arrow_patches(centres: Floats, size: float, directions: Bools, colour: Colour) -> Quads:
+    uv = mesh.tile_uv(directions @ (1, 2, 4, 8), per_row=ARROWS_PER_ROW)
+    return mesh.patches(centres, size * (1 + 0.1 * (directions.sum(axis=1) > 1)), uv, colour)
+
+
+def ghost(cell: Cell, block: Block | None, breaks: bool) -> Layer:
+    """The block to come, seen through; or else the block that a tool would touch."""
+    if block is None:
+        box = mesh.boxes(
+            np.subtract(cell, 0.02),
+            1.04,
+            tile("white"),
+            (1, 0.15, 0.1, 0.5) if breaks else (1, 1, 1, 0.45),
+        )
+    elif block.matter == Matter.FENCE:
+        box = mesh.boxes(
+            np.add(cell, (0.36, 0, 0.36)), (0.28, 0.75, 0.28), tile("fence"), (1, 1, 1, 0.85)
+        )
+    else:
+        tiles = [tile(block.name), *[side_tile(block.name)] * 5]
+        box = mesh.boxes(np.subtract(cell, 0.02), 1.04, tiles, (1, 1, 1, 0.75))
+    lift = 0.03 if block and block.matter == Matter.FENCE else 1.03
+    outline = replace(
+        frames(mesh.centres_of(cell, lift), mesh.WHITE, 0.48),
+        uv=np.tile(mesh.tile_uv(tile("white")), (8, 1, 1)),
+    )
+    return Layer(mesh.join([box, outline]), atlas(), "decal")
 
 
 def meant_arrow(floor: Floor, move: Move) -> Quads:

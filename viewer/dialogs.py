@@ -4,13 +4,20 @@ from functools import lru_cache, partial
 
 from valuecraft.viewer.camera import Box
 from valuecraft.viewer.controls import guide
-from valuecraft.viewer.panel import ACCENT, BUTTON, FAINT, HOVER, SOLID, TEXT, Panel, shorten
+from valuecraft.viewer.panel import ACCENT, BUTTON, FAINT, HOVER, SOLID, TEXT, Panel, shorten, wrap
 from valuecraft.viewer.picker import Entry
-from valuecraft.viewer.state import Viewer
+from valuecraft.viewer.state import Question, Viewer
+from valuecraft.world.text import printable
 
-WIDTH, HEIGHT = 1080, 600
+WIDTH, HEIGHT = 1240, 580
 ROWS, COLUMNS = 12, 2
 LEVELS_PER_PAGE = ROWS * COLUMNS
+HELP_COLUMNS = (  # each one's left edge, the width of its keys, and its groups
+    (24, 56, ("Overlays", "The Creeper")),
+    (316, 62, ("The lab", "Your own level")),
+    (610, 72, ("While building", "Window")),
+    (910, 112, ("Camera",)),
+)
 
 
 def _dialog(title: str, height: float, scale: float) -> Panel:
@@ -24,16 +31,16 @@ def _dialog(title: str, height: float, scale: float) -> Panel:
 @lru_cache(maxsize=1)
 def help_dialog(scale: float) -> Panel:
     panel = _dialog("Controls", HEIGHT, scale)
-    groups = list(guide().items())
-    for column, (left, key_width) in enumerate(((24, 62), (370, 122), (750, 76))):
+    groups = guide()
+    for left, key_width, names in HELP_COLUMNS:
         y = 46
-        for name, rows in groups[2 * column : 2 * column + 2]:
+        for name in names:
             y += 34
             panel.text(left, y, name, 19)
-            for keys, meaning in rows:
+            for keys, meaning in groups[name]:
                 y += 24
-                panel.text(left, y, keys, 17, ACCENT)
-                panel.text(left + key_width, y, meaning, 17, FAINT)
+                panel.text(left, y, keys, 16, ACCENT)
+                panel.text(left + key_width, y, meaning, 16, FAINT)
     return panel
 
 
@@ -59,6 +66,23 @@ def levels_dialog(entries: tuple[Entry, ...], chosen: int, scale: float) -> Pane
             turn = partial(_turn_page, by=by * LEVELS_PER_PAGE)
             panel.button(Box(left, height - 44, 90, 32), turn, HOVER)
             panel.text(left + 45, height - 29, name, 16, align=0.5)
+    return panel
+
+
+@lru_cache(maxsize=1)
+def question_dialog(question: Question, scale: float) -> Panel:
+    width = 560
+    lines = wrap(printable(question.text), 20, scale, width - 48, 6)
+    top = 34 + 28 * len(lines)
+    panel = Panel(width, top + 44 * len(question.answers) + 16, scale, SOLID)
+    for row, line in enumerate(lines):
+        panel.text(24, 32 + 28 * row, line, 20)
+    for place, (words, _) in enumerate(question.answers):
+        box = Box(24, top + 44 * place, width - 48, 38)
+        panel.button(box, partial(Viewer.answer, place=place), BUTTON)
+        panel.text(
+            panel.text(38, box.top + 18, str(place + 1), 18, ACCENT) + 12, box.top + 18, words, 18
+        )
     return panel
 
 

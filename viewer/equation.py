@@ -9,8 +9,6 @@ from valuecraft.viewer.lab import Lab
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number
 
-TIE = 2e-6  # as near as finished sweeps can tell
-
 
 class Term(NamedTuple):
     probability: float
@@ -58,7 +56,7 @@ def equation(lab: Lab, state: int) -> Equation:
         tidy(q, q_sizes(part, values)[0]),
         tidy(result, q_sizes(part, values)[0, q.argmax()]),
     )
-    [best] = best_actions(part, values, TIE) if shown.converged else best_actions(part, values)
+    [best] = best_actions(part, values, *shown.resolution)
     rows = [
         Row(
             DIRECTIONS[action],

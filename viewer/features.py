@@ -22,6 +22,7 @@ class Features(NamedTuple):
     teleports: list[tuple[Cell, Cell]]
     respawns: Ints  # cells, which are not states
     tags: list[tuple[str, Floats]]  # a text, and a cell that need not be whole
+    winds: list[tuple[str, Floats]]  # those of them that are for the wind
 
 
 @lru_cache(maxsize=4)
@@ -41,7 +42,7 @@ def features(floor: Floor) -> Features:
     some = respawns[(len(respawns) - 1) % 5 // 2 :: 5]  # tags on them all would hide the blocks
     tags = [("back to start", cell - np.array([0, 0, 0.24])) for cell in some]
 
-    streaks = np.empty((0, 4))
+    streaks, winds = np.empty((0, 4)), []
     if level.wind is not None:
         downwind = world.terrain.downwind
         strength = level.wind[cells[:, 0], cells[:, 2]]
@@ -54,12 +55,12 @@ def features(floor: Floor) -> Features:
         # A stream of wind is tagged where it begins.
         upwind = np.pad(level.wind, 1)[cells[:, 0] + 1 - downwind[0], cells[:, 2] + 1 - downwind[2]]
         first = np.flatnonzero((strength > 0) & (strength != upwind))[:MOST_TAGS]
-        tags += [(f"wind {strength[i]}", cells[i] - 0.75 * downwind) for i in first]
-    return Features(streaks, teleports, respawns, tags)
+        winds = [(f"wind {strength[i]}", cells[i] - 0.75 * downwind) for i in first]
+    return Features(streaks, teleports, respawns, tags + winds, winds)
 
 
 def in_motion(floor: Floor, time: float) -> Quads:
-    streaks, teleports, _, _ = features(floor)
+    streaks, teleports, *_ = features(floor)
     parts = []
     if len(streaks):
         downwind, age = floor.world.terrain.downwind, (streaks[:, 3:] + time * 1.1) % 1

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +11,13 @@ from valuecraft.viewer import mesh
 from valuecraft.viewer.camera import Camera
 from valuecraft.viewer.mesh import Quads
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.blocks import Matter
+from valuecraft.world.blocks import Cell, Matter
 from valuecraft.world.world import NO_STATE, World
+
+
+class Aim(NamedTuple):
+    block: Cell  # the one pointed at
+    beside: Cell  # the cell against the face pointed at
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +82,31 @@ class Floor:
         above = above[above != NO_STATE]
         return int(above[0]) if len(above) and above[0] in self.states else None
 
+    def aim(self, camera: Camera, pixel: tuple[float, float]) -> Aim | None:
+        """For editing, the foot of a fence can be pointed at too, and so can the mouth of a pit."""
+        level = self.world.level
+        [points], [cells], [inside] = self._walk(camera.eye[None], camera.rays([pixel]), step=0.01)
+        matter = level.table(lambda block: block.matter)[level.blocks[tuple(cells.T)]]
+        is_fence = (matter == Matter.FENCE) & (points[:, 1] % 1 < 0.3)
+        for hit in np.flatnonzero(
+            inside & (self.opaque[tuple(cells.T)] | is_fence | (cells[:, 1] == 0))
+        )[:1]:
+            block, offset = cells[hit], points[hit] - cells[hit] - 0.5
+            face = np.abs(offset).argmax()
+            beside = block + (np.arange(3) == face) * int(np.sign(offset[face]))
+            if beside.min() < 0 or (beside[::2] >= self.opaque.shape[::2]).any():
+                beside = block + np.array([0, 1, 0])
+            return Aim(tuple(block.tolist()), tuple(beside.tolist()))
+        return None
+
     def _first_hits(self, origins: Floats, rays: Floats, step: float) -> tuple[Bools, Ints]:
-        """Walk along each ray through the level's box: does it meet a block, and which?"""
+        """Does each ray meet a block, and which?"""
+        _, cells, inside = self._walk(origins, rays, step)
+        hits = inside & self.opaque[cells[..., 0], cells[..., 1], cells[..., 2]]
+        return hits.max(axis=1), cells[np.arange(len(cells)), hits.argmax(axis=1)]
+
+    def _walk(self, origins: Floats, rays: Floats, step: float) -> tuple[Floats, Ints, Bools]:
+        """[ray, step]: points along the rays, their cells, and which are within the level's box."""
         shape = np.array(self.opaque.shape)
         ceiling = np.add(shape, (0, 0 if self.rise is None else self.rise.max(), 0))
         rays = rays / np.linalg.norm(rays, axis=1, keepdims=True) + 1e-12
@@ -91,9 +120,7 @@ class Floor:
         )
         cells = np.floor(points).astype(int)
         inside = ((cells >= 0) & (cells < shape)).all(axis=2)
-        cells = cells.clip(0, shape - 1)
-        hits = inside & self.opaque[cells[..., 0], cells[..., 1], cells[..., 2]]
-        return hits.any(axis=1), cells[np.arange(len(cells)), hits.argmax(axis=1)]
+        return points, cells.clip(0, shape - 1), inside
 
 
 @lru_cache(maxsize=1)

@@ -2,7 +2,16 @@
 
 from dataclasses import dataclass
 
-from valuecraft.viewer import cards, dialogs, heat, inspector, lab_panels, narration, tables
+from valuecraft.viewer import (
+    cards,
+    dialogs,
+    edit_panels,
+    heat,
+    inspector,
+    lab_panels,
+    narration,
+    tables,
+)
 from valuecraft.viewer.camera import Box
 from valuecraft.viewer.equation import Equation
 from valuecraft.viewer.panel import ACCENT, TEXT, Action, Panel, Placed
@@ -11,6 +20,7 @@ from valuecraft.viewer.state import Viewer
 from valuecraft.world.text import printable
 
 GAP = 8
+ALARM = (255, 150, 140, 255)
 READINGS_WIDTH, HEADING_WIDTH = 760, 230  # about the least that each needs
 
 
@@ -38,13 +48,20 @@ def lay_out(viewer: Viewer, equation: Equation | None, colours: heat.Scale | Non
         layout.toolbar()
     under_the_level = layout.bottom
     docked = equation if viewer.lab_open or viewer.pinned is not None else None
-    if layout.room < lab_panels.WIDTH + inspector.WIDTH:  # the equation needs the whole width
+    if (
+        layout.room * viewer.text_size < lab_panels.WIDTH + inspector.WIDTH
+    ):  # the equation needs the whole width
         layout.dock(docked)
         layout.side_columns()
     else:
         layout.side_columns()
         layout.dock(docked)
-    layout.caption_row(colours)
+    if viewer.is_building:
+        layout.hotbar(colours)
+    else:
+        layout.caption_row(colours)
+    if layout.table:
+        layout.right -= layout.table.size[0] + layout.gap
     width, height = viewer.size
     top = layout.top + layout.gap // 2
     free = Box(
@@ -93,7 +110,8 @@ class _Layout:
         shrink = 1 if stacked else shrink
         figures = cards.readings(readings(self.viewer), self.room / shrink, scale * shrink)
         beside = (self.room - figures.size[0] / scale - GAP) // 20 * 20
-        file = self.viewer.picker.catalog.describe(level.file)
+        document = self.viewer.document
+        file = self.viewer.picker.catalog.describe(document.file) + " (edited)" * document.unsaved
         title = cards.heading(level.title, file, self.room if stacked else max(beside, 60), scale)
         below = self.put("heading", title, self.left, self.top).box.bottom + self.gap // 2
         place = (self.left, below) if stacked else (self.right - figures.size[0], self.top)
@@ -103,6 +121,8 @@ class _Layout:
 
     def toolbar(self) -> None:
         viewer, scale = self.viewer, screen_scale(self.viewer.size)
+        one_row = self.width / cards.TOOLBAR_WIDTH
+        scale = min(scale, one_row) if one_row > 0.85 * scale else scale
         lit = frozenset(control for control in cards.BUTTONS if control.is_on(viewer))
 
         def put(hovered: Action | None) -> Placed:
@@ -125,6 +145,10 @@ class _Layout:
             for name, panel in lab_panels.column(viewer, scale).items():
                 top = round(self.put(name, panel, self.left, top).box.bottom)
             self.left += round(lab_panels.WIDTH * scale) + self.gap
+        if viewer.mode == "edit":
+            for name, panel in edit_panels.column(viewer, scale).items():
+                top = round(self.put(name, panel, self.left, top).box.bottom)
+            self.left += round(edit_panels.WIDTH * scale) + self.gap
         self.table: Panel | None = None
         start = viewer.playback.episode.start
         if viewer.crowd:
@@ -157,7 +181,10 @@ class _Layout:
         if colours:
             self.put("legend", key, self.right - key.size[0], key_top)
         notes = narration.surprises(lab)
-        as_written = not viewer.presenting and lab.tuning.rules == lab.tuning.home.level.rules
+        as_written = (
+            not (viewer.presenting or viewer.document.unsaved)
+            and lab.tuning.rules == lab.tuning.home_rules
+        )
         about = (
             narration.progress(lab) if lab.timeline else viewer.world.level.description * as_written
         )
@@ -168,8 +195,23 @@ class _Layout:
             self.bottom = self.put("caption", caption, self.left, bottom - caption.size[1]).top
         elif colours or not viewer.lab_open:
             self.bottom = key_top
-        if self.table:
-            self.right -= self.table.size[0] + self.gap
+
+    def hotbar(self, colours: heat.Scale | None) -> None:
+        viewer, editor = self.viewer, self.viewer.editor
+        chosen = {"block": editor.slot, "break": len(editor.slots)}.get(editor.tool)
+        words = (
+            "You are the goal. Run with W A S D, and build to hold it off."
+            if viewer.chase
+            else edit_panels.hint(editor)
+        )
+        scale = min(self.scale, self.room * self.scale / 540)
+        bar = edit_panels.hotbar(tuple(editor.slots), chosen, words, scale)
+        left = (self.left + self.right - bar.size[0]) / 2
+        if colours and left > self.left + cards.LEGEND_WIDTH * self.scale * 0.5:
+            left = self.left
+            key = cards.legend(*colours, self.scale)
+            self.put("legend", key, self.right - key.size[0], self.bottom - key.size[1])
+        self.bottom = self.put("hotbar", bar, left, self.bottom - bar.size[1]).top
 
     def dialogs(self) -> None:
         viewer = self.viewer
@@ -187,7 +229,16 @@ class _Layout:
                 (self.width - dialog.size[0]) / 2,
                 (self.height - dialog.size[1]) / 2,
             )
-        if viewer.message:
+        if viewer.question:
+            box = dialogs.question_dialog(viewer.question, min(self.scale, self.width / 580))
+            self.put(
+                "question", box, (self.width - box.size[0]) / 2, (self.height - box.size[1]) / 2
+            )
+        surprise = narration.surprises(viewer.lab) if viewer.mode == "edit" else ""
+        problem = viewer.document.problem
+        if words := (problem or viewer.message or surprise):
             room = min(self.width / self.scale - 2 * GAP, 900)
-            message = cards.caption(printable(viewer.message), ACCENT, room, self.scale, 6)
+            message = cards.caption(
+                printable(words), ALARM if problem else ACCENT, room, self.scale, 6
+            )
             self.put("message", message, (self.width - message.size[0]) / 2, self.top)

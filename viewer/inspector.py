@@ -58,7 +58,7 @@ def _cells(row: Row, gamma: float) -> list[Phrase]:
     for place, term in enumerate(row.terms):
         arithmetic = f"{_number(term.probability, 3)}×({_number(term.reward)} + {_number(gamma)}×"
         name = term.name if len(term.name) <= 12 else term.name[:11] + "…"
-        value = _number(term.value)
+        value = f"({_number(term.value)})" if term.value < 0 else _number(term.value)
         cells.append(
             [("+ " * (place > 0) + arithmetic + value, TEXT), (f" [{name}]", LIT), (")", TEXT)]
         )

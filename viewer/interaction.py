@@ -3,13 +3,20 @@
 from dataclasses import dataclass
 from math import dist
 
-from valuecraft.viewer.controls import BY_KEY
+import numpy as np
+
+from valuecraft.viewer import chase, filing
+from valuecraft.viewer.controls import BY_KEY, EDIT_KEYS
 from valuecraft.viewer.dialogs import ROWS
+from valuecraft.viewer.editor import Stroke, Tool
 from valuecraft.viewer.panel import Placed
 from valuecraft.viewer.scene import Frame, compose
 from valuecraft.viewer.state import Viewer
+from valuecraft.world.errors import InputError
 
 ARROWS = {"arrow_left": (-1, 0), "arrow_right": (1, 0), "arrow_up": (0, -1), "arrow_down": (0, 1)}
+LOOK_SECONDS = 0.05
+STROKE_PIXELS = 6  # between the points of a drag that are painted
 CLICK_PIXELS = 5  # a press that strays further is a drag
 DEGREES_PER_PIXEL = 0.3
 ARROW_PIXELS = 25  # an arrow key acts like a drag this long
@@ -35,8 +42,13 @@ class Interaction:
         self.frame = compose(viewer)  # what the user is looking at
         self.press: Press | None = None
         self.scrolls = 0
+        self.since_looking = 0.0  # at the level's file
 
     def advance(self, seconds: float) -> Frame:
+        self.since_looking += seconds
+        if self.since_looking >= LOOK_SECONDS or self.viewer.picker.is_ready():
+            self.since_looking = 0.0
+            filing.keep_up(self.viewer)
         self.viewer.advance(seconds)
         self.scrolls = 0
         self.frame = compose(self.viewer)
@@ -44,7 +56,14 @@ class Interaction:
 
     def key(self, key: str, shift: bool = False) -> None:
         viewer = self.viewer
-        if viewer.dialog == "levels" and key in ARROWS:
+        if viewer.chase and key in chase.KEYS:
+            viewer.chase.press(key)
+        elif viewer.editor.stroke:
+            return
+        elif viewer.question and key != "escape":
+            if key.isdecimal() and key != "0":
+                viewer.answer(int(key) - 1)
+        elif viewer.dialog == "levels" and key in ARROWS:
             right, down = ARROWS[key]
             viewer.picker.move(down + right * ROWS)
         elif viewer.dialog == "levels" and key in ("enter", "space"):
@@ -52,8 +71,14 @@ class Interaction:
         elif key in ARROWS:
             right, down = ARROWS[key]
             self._drag(-right * ARROW_PIXELS, -down * ARROW_PIXELS, shift)
+        elif viewer.is_building and key in EDIT_KEYS:
+            EDIT_KEYS[key].act(viewer)
         elif key in BY_KEY:
-            BY_KEY[key].act(viewer)
+            BY_KEY["ctrl+y" if key == "ctrl+z" and shift else key].act(viewer)
+
+    def key_up(self, key: str) -> None:
+        if self.viewer.chase:
+            self.viewer.chase.release(key)
 
     def scroll(self, up: int) -> None:
         self.scrolls += 1
@@ -61,41 +86,94 @@ class Interaction:
             self.viewer.rig.zoom(SCROLL_STEP**up)
 
     def button_down(self, pixel: Pixel, left_button: bool = True, shift: bool = False) -> None:
-        pans = shift or not left_button
+        viewer, pans = self.viewer, shift or not left_button
         self.press = Press(pixel, pixel, left_button, pans, self.frame.hud.panel_at(pixel))
+        if not pans and self._can_build_at(pixel):
+            self._begin_stroke(pixel, viewer.editor.tool)
         self.point_at(pixel)
 
     def point_at(self, pixel: Pixel | None) -> None:
         viewer, press = self.viewer, self.press
-        was, viewer.pointer = viewer.pointer, pixel
-        if pixel is None or press or viewer.dialog or self.frame.hud.panel_at(pixel):
-            viewer.hovered = None if pixel is None or not press or press.is_drag else viewer.hovered
-        elif was not in (None, pixel) or viewer.hovered is not None:  # not for a pointer left lying
-            viewer.hovered = self._state_at(pixel)
+        self._hover(pixel)
         if press is None or pixel is None:
             return
         press.is_drag |= dist(pixel, press.began) > CLICK_PIXELS
-        if press.on_panel is None:
-            if press.is_drag:
+        if press.on_panel:
+            if not viewer.question and (track := press.on_panel.track_at(*press.began)):
+                box, drag = track
+                drag(viewer, (pixel[0] - box.left) / box.width)
+        elif press.is_drag:
+            if viewer.editor.stroke:
+                points = np.linspace(
+                    press.last, pixel, 2 + int(dist(press.last, pixel) / STROKE_PIXELS)
+                )
+                for x, y in points[1:].tolist():
+                    self._paint((x, y))
+            else:
                 self._drag(pixel[0] - press.last[0], pixel[1] - press.last[1], press.pans)
-                press.last = pixel
-        elif track := press.on_panel.track_at(*press.began):
-            box, drag = track
-            drag(viewer, (pixel[0] - box.left) / box.width)
+            press.last = pixel
 
     def button_up(self, pixel: Pixel | None) -> None:
         self.point_at(pixel)
         viewer, press, self.press = self.viewer, self.press, None
+        if press and not press.is_drag and not viewer.editor.stroke:
+            self._click(press)
         viewer.lab.tuning.dragging = False
-        if press is None or press.is_drag or not press.left_button:
-            return
-        if press.on_panel:
-            if act := press.on_panel.action_at(*press.began):
+        viewer.end_stroke()
+
+    def _click(self, press: Press) -> None:
+        viewer = self.viewer
+        if not press.left_button:
+            if self._can_build_at(press.began):
+                self._begin_stroke(press.began, "break")
+        elif press.on_panel:
+            is_open = not viewer.question or press.on_panel == self.frame.hud.panels.get("question")
+            if is_open and (act := press.on_panel.action_at(*press.began)):
                 act(viewer)
         elif viewer.dialog:
             viewer.dialog = None
-        elif (state := self._state_at(press.began)) is not None:
+        elif (
+            not (viewer.question or viewer.is_building)
+            and (state := self._state_at(press.began)) is not None
+        ):
             viewer.click(state)
+
+    def _hover(self, pixel: Pixel | None) -> None:
+        viewer, editor = self.viewer, self.viewer.editor
+        was, viewer.pointer = viewer.pointer, pixel
+        is_dragging = self.press is not None and self.press.is_drag
+        editor.aim = None
+        if pixel is None or is_dragging or viewer.dialog or self.frame.hud.panel_at(pixel):
+            viewer.hovered = None
+        elif self._can_build_at(pixel):
+            editor.aim = (
+                None if editor.stroke else self.frame.spots.floor.aim(self.frame.camera, pixel)
+            )
+        elif not viewer.is_building and (was not in (None, pixel) or viewer.hovered is not None):
+            viewer.hovered = self._state_at(pixel)  # but not for a pointer that was left lying
+
+    def _can_build_at(self, pixel: Pixel) -> bool:
+        viewer = self.viewer
+        in_the_way = viewer.dialog or viewer.question or self.frame.hud.panel_at(pixel)
+        same_size = (
+            self.frame.spots.floor.opaque.shape[::2] == viewer.history.level.blocks.shape[::2]
+        )
+        return viewer.is_building and same_size and not in_the_way
+
+    def _begin_stroke(self, pixel: Pixel, tool: Tool) -> None:
+        """A press that misses the level turns the camera instead."""
+        floor = self.frame.spots.floor
+        if aim := floor.aim(self.frame.camera, pixel):
+            self.viewer.editor.stroke = Stroke(floor, aim, tool)
+            self._paint(pixel)
+
+    def _paint(self, pixel: Pixel) -> None:
+        viewer, stroke = self.viewer, self.viewer.editor.stroke
+        if stroke and (aim := stroke.floor.aim(self.frame.camera, pixel)):
+            try:
+                viewer.editor.apply(viewer.history, aim)
+            except InputError as error:
+                viewer.say(str(error))
 
     def _state_at(self, pixel: Pixel) -> int | None:
         floor = self.frame.spots.floor

@@ -10,9 +10,10 @@ from valuecraft.agents.planning import METHODS, TAKE_A_POLICY, Plan, exact_value
 from valuecraft.agents.solve import Solution
 from valuecraft.levels.policies import NAMED_POLICIES, load_policy
 from valuecraft.viewer.background import in_background
-from valuecraft.viewer.solved import Solved
+from valuecraft.viewer.solved import Solved, carry_policy
 from valuecraft.viewer.timeline import Timeline
 from valuecraft.viewer.tuning import AT_ONCE, Tuning
+from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import UnboundedError
 
 CATCH_UP_SECONDS = 0.006  # of each frame
@@ -27,7 +28,7 @@ class Lab:
         self.last_sweep: int | None = None  # where playing stops, if before the end
         self._owed = 0.0  # steps, while playing
         self._wanted = 0.0  # the place in the timeline to get to
-        self.plan = plan
+        self.plan, self._started_on = plan, solved
         self.timeline: Timeline | None = None
         self._preparing: Future[Timeline] | None = None
         self._start(plan, wait=True)
@@ -108,12 +109,11 @@ class Lab:
         self.tuning.catch_up()
         if self._preparing and self._preparing.done():
             self.timeline, self._preparing = self._preparing.result(), None
+        if self._started_on is not self.solved and self.plan.method != "auto":
+            self._start(replace(self.plan, policy=self._policy_carried_over()), keep_place=True)
         timeline = self.timeline
         if timeline is None:
             return False
-        if timeline.mdp is not self.solved.world.mdp:
-            self._start(self.plan, keep_place=True)
-            return self.advance(0)
 
         if self.playing:
             slow_steps = 60 if self.plan.method == "mark-path" else 6
@@ -134,15 +134,25 @@ class Lab:
             timeline.forward(steps)
         return False
 
+    def _policy_carried_over(self) -> Floats | None:
+        old, new = self._started_on.world, self.solved.world
+        if self.plan.policy is None or old.cells is new.cells:
+            return self.plan.policy
+        if self.policy_name in NAMED_POLICIES:
+            return load_policy(new, self.policy_name)
+        return carry_policy(self.plan.policy, old, new)
+
     def _start(self, plan: Plan, keep_place: bool = False, wait: bool = False) -> None:
         """Begin again. To keep the place, hurry back to the same sweep, or to the end."""
         old = self.timeline if keep_place else None
-        if old is None:
+        if not keep_place:
             self._wanted = 0
-        else:
+        elif old:
             self._wanted = np.inf if old.place and old.finished else max(self._wanted, old.place)
         self.plan, self.timeline, self._preparing = plan, None, None
-        solved = self.solved
+        solved = self._started_on = self.solved
+        if solved.provisional:
+            return
         if plan.method != "auto" and (wait or solved.world.mdp.n_states <= AT_ONCE):
             self.timeline = _timeline(solved, plan)
         elif plan.method != "auto":

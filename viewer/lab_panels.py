@@ -103,7 +103,7 @@ def _chart(panel: Panel, box: Box, errors: tuple[float, ...]) -> None:
     finite = [error for error in errors if np.isfinite(error)]
     highest = int(np.ceil(np.log10(max([*finite, 1]))))
     lowest = int(np.clip(np.floor(np.log10(min([*finite, 1]) + 1e-9)), -6, highest - 1))
-    plot = Box(box.left + 40, box.top + 26, box.width - 48, box.height - 34)
+    plot = Box(box.left + 40, box.top + 30, box.width - 48, box.height - 38)
     panel.fill(box, (30, 35, 48, 255))
     now = "0" if errors[-1] < 1e-12 else number(errors[-1], 3)
     panel.text(box.left + 6, box.top + 11, f"largest error: {now}", 14, FAINT)

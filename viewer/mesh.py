@@ -41,6 +41,10 @@ class Quads:
     def __len__(self) -> int:
         return len(self.corners)
 
+    def only(self, wanted: ArrayLike) -> "Quads":
+        chosen = np.asarray(wanted)
+        return Quads(self.corners[chosen], self.uv[chosen], self.colours[chosen])
+
     def moved(self, offset: ArrayLike) -> "Quads":
         return replace(self, corners=self.corners + np.asarray(offset, dtype=np.float32))
 

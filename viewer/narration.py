@@ -13,7 +13,7 @@ _MARKING = {
     "wander": "Wandering, with no idea where the goal is.",
     "mark": "Found it. Each block on the way back is marked with a 1.",
     "stuck": "Between two 1s, the Creeper can't tell which way leads on. Discounting mends that.",
-    "discount": "Discounted by γ for each step, the marks rise towards the goal and show the way.",
+    "discount": "Discounted at each step, the marks rise towards the goal and show the way.",
 }
 
 _cached_notes = lru_cache(maxsize=2)(notes)
@@ -21,7 +21,8 @@ _cached_notes = lru_cache(maxsize=2)(notes)
 
 def surprises(lab: Lab) -> str:
     if not lab.can_paint or lab.timeline is None:
-        return " ".join(lab.solved.notes)
+        unbounded = not lab.solved.solution.converged  # its last note is of values not on show
+        return " ".join(lab.solved.notes[: 1 if lab.timeline and unbounded else None])
     if lab.timeline.exact is None:
         return "This policy's values are unbounded: it collects rewards for ever."
     return " ".join(_cached_notes(lab.shown)) if lab.shown.converged else ""
@@ -30,7 +31,11 @@ def surprises(lab: Lab) -> str:
 def progress(lab: Lab) -> str:
     timeline = lab.timeline
     if timeline is None:
-        if lab.plan.method != "auto" or lab.tuning.rules != lab.solved.world.level.rules:
+        if (
+            lab.plan.method != "auto"
+            or lab.solved.provisional
+            or lab.tuning.rules != lab.solved.world.level.rules
+        ):
             return "Solving…"
         return "These are the optimal values." if lab.shown.converged else ""
     estimate, method = timeline.shown.estimate, lab.plan.method

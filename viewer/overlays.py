@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from valuecraft.viewer import acting, decals, effects, heat, labels, mesh, wedges
+from valuecraft.viewer import acting, comparison, decals, effects, heat, labels, mesh, wedges
 from valuecraft.viewer.equation import Equation
 from valuecraft.viewer.figures import FIGURE_HEIGHT
 from valuecraft.viewer.floors import Floor
@@ -22,8 +22,12 @@ ARROW_PLACES = ((0.7, 0), (0.46, 0.2), (0.38, 0.3))  # size and shift, by the la
 def on_the_ground(
     viewer: Viewer, spots: Spots, colours: heat.Scale, underfoot: Quads, written: Equation | None
 ) -> Layers:
-    floor, solution, on, layers = spots.floor, viewer.solution, viewer.overlays, {}
-    if "q" in on:
+    floor, solution, on, layers = spots.floor, viewer.solution, viewer.showing, {}
+    before, after = viewer.lab.tuning.before, viewer.lab.solved
+    yaw = round(viewer.rig.orbit.yaw / 15) * 15
+    if before and "changes" in on:
+        layers["change tiles"] = comparison.tiles(floor, before, after)
+    elif "q" in on:
         layers["wedges"] = wedges.wedges(floor, solution, colours)
     elif "heat" in on and "columns" not in on:
         layers["heat"] = decals.heat_tiles(floor, solution, colours)
@@ -37,19 +41,22 @@ def on_the_ground(
             marks.append(decals.frames(floor.centres(cells), colour, reach=0.46))
     layers["trail"] = Layer(mesh.join(marks), kind="decal")
 
-    if "arrows" in on:
+    if before and "changes" in on:
+        layers["arrows"] = comparison.arrows(floor, before, after, yaw)
+    elif "arrows" in on and not ("q" in on and wedges.numbers(spots, solution)):
         size, shift = ARROW_PLACES[("values" in on) + _is_stacked(viewer)]
         if "q" in on:
-            size, shift = 0.17 if wedges.numbers(spots, solution) else 0.5, 0
-        yaw = round(viewer.rig.orbit.yaw / 15) * 15
+            size, shift = 0.5, 0
         layers["arrows"] = decals.arrows(floor, solution, size, shift, yaw)
+    if viewer.is_building and (ghost := viewer.editor.ghost(floor.world.level)):
+        layers["ghost"] = decals.ghost(*ghost, breaks=viewer.editor.tool == "break")
     if viewer.playback.is_slipping and viewer.playback.move:
         layers["meant"] = decals.arrow_layer(decals.meant_arrow(floor, viewer.playback.move))
     return layers
 
 
 def floating(viewer: Viewer, spots: Spots, top: float) -> Layers:
-    on, layers = viewer.overlays, {"tags": labels.tags(spots, viewer.floor)}
+    on, layers = viewer.showing, {"tags": labels.tags(spots, viewer.floor)}
     if "rewards" in on:
         layers["rewards"] = labels.rewards(spots, viewer.floor, "names" in on)
     if "names" in on:
@@ -57,7 +64,9 @@ def floating(viewer: Viewer, spots: Spots, top: float) -> Layers:
     if "values" in on:
         layers["values"] = value_labels(viewer, spots).layer
     if "q" in on and (numbers := wedges.numbers(spots, viewer.solution)):
-        layers["q"] = numbers.layer
+        layers["q"] = numbers
+    if (before := viewer.lab.tuning.before) and "changes" in on:
+        layers["changes"] = comparison.numbers(spots, before, viewer.lab.solved).layer
     crowded = "q" not in layers if "q" in on else "values" in on and spots.thinned
     if crowded and viewer.interactive:
         corner = np.array([[spots.camera.centre[0], top + spots.smallest]])

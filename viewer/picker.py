@@ -14,6 +14,10 @@ from valuecraft.world.text import printable
 from valuecraft.world.world import build_world
 
 
+def own_folder() -> Path:
+    return user_documents_path() / "Valuecraft"
+
+
 class Entry(NamedTuple):
     name: str
     about: str
@@ -25,7 +29,7 @@ class Picker:
         self.catalog = catalog
         self.entries: tuple[Entry, ...] = ()
         self.chosen = 0
-        self.folders = [Path(), user_documents_path() / "Valuecraft"]
+        self.folders = [Path(), own_folder()]
         self._opening: Future[Solved] | None = None
 
     def refresh(self, current: Path | None) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from valuecraft.viewer import floors
 from valuecraft.viewer.features import features
-from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.blocks import Matter
 from valuecraft.world.world import World
 
@@ -15,6 +15,7 @@ class Storey(NamedTuple):
     states: Ints
     fences: Bools  # [x, z]
     respawns: Ints  # cells
+    winds: list[tuple[str, Floats]]  # a tag, and where it goes
 
 
 def storeys(world: World) -> list[Storey]:
@@ -28,7 +29,12 @@ def storeys(world: World) -> list[Storey]:
         unseen[states] = False
         respawns = features(floor).respawns
         found.append(
-            Storey(states, is_fence[:, below:cut].max(axis=1), respawns[respawns[:, 1] > below])
+            Storey(
+                states,
+                is_fence[:, below:cut].max(axis=1),
+                respawns[respawns[:, 1] > below],
+                features(floor).winds,
+            )
         )
         below = cut or 0
     return found

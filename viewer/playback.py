@@ -9,12 +9,13 @@ import numpy as np
 from valuecraft.agents.policy import pick
 from valuecraft.agents.reach import NO_ACTION
 from valuecraft.agents.solve import Solution
+from valuecraft.world.movement import VOID
 from valuecraft.world.world import Leg, Move, World
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 WAIT_SECONDS = 0.9
 ENDING_SECONDS = 2.4
-LEG_SECONDS = {"walk": 0.5, "bump": 0.5, "wind": 0.3, "warp": 1.1, "exit": 0.35}
+LEG_SECONDS = {"walk": 0.5, "bump": 0.5, "wind": 0.3, "warp": 1.1, "exit": 0.35, "settle": 0.2}
 SLIP_SECONDS = 0.4  # more, so that a slip can be seen
 VOID_DROP = 8  # how far a fall out of the world is followed
 
@@ -23,12 +24,10 @@ VOID_DROP = 8  # how far a fall out of the world is followed
 class Episode:
     start: int
     gamma: float
-    moves: list[Move] = field(default_factory=list)
+    state: int
+    standing: int  # the last state with a cell that it has been in
+    moves: list[Move] = field(default_factory=list)  # whose states an edit may have renumbered
     totals: list[float] = field(default_factory=lambda: [0.0])  # the return after so many moves
-
-    @property
-    def state(self) -> int:
-        return self.moves[-1].next_state if self.moves else self.start
 
     def record(self, move: Move) -> None:
         paid = self.gamma ** len(self.moves) * move.reward
@@ -54,6 +53,13 @@ def durations(move: Move) -> list[float]:
     return seconds
 
 
+def leg_at(move: Move, seconds: float) -> tuple[int, float]:
+    ends = np.cumsum([0, *durations(move)])
+    along = float(np.interp(seconds, ends, range(len(ends))))
+    place = min(int(along), len(move.legs) - 1)
+    return place, along - place
+
+
 class Playback:
     def __init__(self, world: World, solution: Solution, seed: int | None = None) -> None:
         self.world, self.solution = world, solution
@@ -64,7 +70,7 @@ class Playback:
         self.restart(world.mdp.start)
 
     def restart(self, state: int, at_once: bool = False) -> None:
-        self.episode = Episode(state, self.world.mdp.gamma)
+        self.episode = Episode(state, self.world.mdp.gamma, state, state)
         self.move: Move | None = None  # the one being made, or the last one made
         self.steps_owed = 0
         self.since_arrival = np.inf  # seconds, for what pops up
@@ -74,7 +80,9 @@ class Playback:
     def follow(self, world: World, solution: Solution) -> None:
         """Act on other values from now on. Under other rules, the episode begins again."""
         old_world, self.world, self.solution = self.world, world, solution
-        if world is not old_world:
+        if world.cells is not old_world.cells:
+            self._carry_on_from(old_world)
+        elif world.level.rules != old_world.level.rules:
             self.restart(self.episode.start, at_once=True)
         if visit := solution.estimate.visit:  # the algorithm is walking the Creeper itself
             state, action = visit
@@ -94,10 +102,7 @@ class Playback:
     def leg(self) -> tuple[int, float]:
         """Which leg of the move it is on, and how far through that."""
         assert self.move is not None
-        ends = np.cumsum([0, *durations(self.move)])
-        along = np.interp(self.clock if self.act is Act.MOVING else np.inf, ends, range(len(ends)))
-        place = min(int(along), len(self.move.legs) - 1)
-        return place, float(along) - place
+        return leg_at(self.move, self.clock if self.act is Act.MOVING else np.inf)
 
     @property
     def is_slipping(self) -> bool:
@@ -105,9 +110,7 @@ class Playback:
 
     @property
     def standing(self) -> int:
-        """The last state with a cell that it has been in."""
-        state = self.episode.state
-        return state if state < len(self.world.cells) else self.episode.moves[-1].state
+        return self.episode.standing
 
     @property
     def touching(self) -> list[int]:
@@ -138,9 +141,7 @@ class Playback:
         mdp = self.world.mdp
         if self.act is Act.MOVING:
             assert self.move is not None
-            self.episode.record(self.move)
-            self.since_arrival = 0.0
-            self._begin(Act.WAITING, 1e-9)
+            self._arrive(self.move)
         elif self.act is Act.WAITING and mdp.terminal[self.episode.state]:
             self._begin(Act.ENDING, ENDING_SECONDS)
         elif self.paused and not self.steps_owed:
@@ -155,6 +156,53 @@ class Playback:
             [outcome] = pick(mdp.probability[[state], action], self.rng).tolist()
             self._make(self.world.move(state, action, outcome))
         return True
+
+    def _arrive(self, move: Move) -> None:
+        episode, settles = self.episode, move.legs[0].kind == "settle"
+        if not settles:  # which is the edit's doing, and no move of the MDP
+            episode.record(move)
+            self.since_arrival = 0.0
+        episode.state = move.next_state
+        if move.next_state < len(self.world.cells):
+            episode.standing = move.next_state
+        self._begin(
+            *((Act.ENDING, ENDING_SECONDS) if settles and move.fatal else (Act.WAITING, 1e-9))
+        )
+
+    def _carry_on_from(self, old: World) -> None:
+        """The blocks have changed. A move that is still right goes on; else it finds its feet."""
+        world, episode, move = self.world, self.episode, self.move
+        start = world.nearest_state(old.cell(episode.start))
+        if start is None or world.ends[start] or episode.start == old.mdp.start:
+            start = world.mdp.start
+        resized = world.level.blocks.shape[::2] != old.level.blocks.shape[::2]
+        not_off_yet = move is None and world.level.start != old.level.start
+        over = self.act is not Act.MOVING and (
+            self.act is Act.ENDING or old.mdp.terminal[episode.state]
+        )
+        if resized or not_off_yet or over:
+            self.restart(start, at_once=True)
+            return
+
+        episode.start, cell = start, old.cell(episode.standing)
+        state = world.nearest_state(cell)
+        if move and self.act is Act.MOVING:
+            if state is not None and not world.mdp.terminal[state]:
+                ways = range(world.mdp.next_state.shape[2])
+                for same in (world.move(state, move.action, way) for way in ways):
+                    if same.legs == move.legs:
+                        self.move, episode.state, episode.standing = same, state, state
+                        return
+            if move.legs[0].kind == "settle" and not move.fatal:
+                cell = move.landing
+                state = world.nearest_state(cell)
+        episode.state = episode.standing = start if state is None else state
+        landing = (cell[0], VOID, cell[2]) if state is None else world.cell(state)
+        if landing != cell or self.act is Act.MOVING:
+            legs = (Leg("settle", cell, landing, move.action if move else 2),)
+            self._make(
+                Move(episode.state, legs[0].direction, legs, state is None, episode.state, 0.0)
+            )
 
     def _make(self, move: Move) -> None:
         self.move = move

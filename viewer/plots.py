@@ -161,6 +161,8 @@ def _draw_map(
                 weight="bold",
             )
 
+    _draw_features(axes, world, storey, size)
+
     which, action = np.nonzero(solution.arrows[states] & ~ends)
     alone = solution.arrows[states].sum(axis=1)[which, None] == 1
     ways = OFFSETS[action][:, [0, 2]] * np.where(alone, 0.36, 0.25)
@@ -174,6 +176,31 @@ def _draw_map(
         }
         shape |= {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
         axes.quiver(*tails.T, *ways.T, color=inks[x[which], z[which]], **shape)
+
+
+def _draw_features(axes: Axes, world: World, storey: Storey, size: float) -> None:
+    """What explains the arrows: the wind, where teleports lead, and what blocks pay."""
+    plate = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
+    for state in storey.states.tolist():
+        (x, _, z), block = world.cell(state), world.block(state)
+        if block.teleport:
+            bend = {
+                "arrowstyle": "->",
+                "connectionstyle": "arc3,rad=-0.12",
+                "color": "#00c8e0",
+                "lw": 3,
+            }
+            axes.annotate(
+                "",
+                np.add(block.teleport[::2], 0.32).tolist(),
+                (x + 0.32, z + 0.32),
+                arrowprops=bend,
+            )
+        pays = block.reward if block.exit_reward is None else block.exit_reward
+        if pays is not None and not block.ends:
+            axes.text(x + 0.44, z + 0.42, signed(pays), size=0.7 * size, ha="right", bbox=plate)
+    for text, (x, _, z) in storey.winds:
+        axes.text(x, z, text, size=0.8 * size, ha="center", va="center", bbox=plate)
 
 
 def value_against_gamma(figure: Figure, world: World) -> None:
@@ -221,8 +248,16 @@ def convergence(figure: Figure, world: World, init: str, seed: int) -> None:
         axes = right if method == "policy-iteration" else left
         name = f"{method.replace('-', ' ')}: {len(errors) - 1:,}"
         every = max(1, len(errors) // 25)
+        for place in np.flatnonzero(np.isinf(errors)).tolist():
+            axes.text(
+                place, 0.93, "∞", color=colour, ha="center", transform=axes.get_xaxis_transform()
+            )
+        axes.update_datalim([(0, 1), (len(errors) - 1, 1)])
         axes.plot(
             np.maximum(errors, 1e-8),
+            "--" if method == "in-place" else "-",
+            fillstyle="none" if method == "in-place" else "full",
+            markersize=10 if method == "in-place" else 6,
             color=colour,
             marker=marker,
             markevery=every,

@@ -16,6 +16,11 @@ def odds_from(solution: Solution, start: int) -> Odds:
     return solution.odds if start == mdp.start else odds(mdp, solution.chances, start)
 
 
+def odds_in_words(exact: Odds) -> dict[str, str]:
+    steps = "∞" if exact.steps is None else number(exact.steps, 4)
+    return {"success": percent(exact.success), "death": percent(exact.death), "mean steps": steps}
+
+
 def readings(viewer: Viewer) -> tuple[tuple[str, str], ...]:
     rules, episode, solution = viewer.world.level.rules, viewer.playback.episode, viewer.solution
     shown = {"discount": f"γ = {number(rules.gamma, 8)}"}
@@ -25,11 +30,20 @@ def readings(viewer: Viewer) -> tuple[tuple[str, str], ...]:
         shown["step reward"] = signed(rules.step_reward)
     if rules.bump_reward is not None:
         shown["bump"] = signed(rules.bump_reward)
+    if viewer.chase:
+        here = number(solution.values[episode.standing], 3)
+        return (
+            *shown.items(),
+            ("the Creeper's value", here),
+            ("its steps", str(len(episode.moves))),
+        )
     shown["start's value"] = number(solution.values[episode.start])
-    if solution.converged or solution.mdp.n_states <= ODDS_LIMIT:
-        success, death, steps = odds_from(solution, episode.start)
-        shown |= {"success": percent(success), "death": percent(death)}
-        shown["mean steps"] = "∞" if steps is None else number(steps, 4)
+    if viewer.lab.solved.provisional or not (
+        solution.converged or solution.mdp.n_states <= ODDS_LIMIT
+    ):
+        shown |= dict.fromkeys(("success", "death", "mean steps"), "…")
+    else:
+        shown |= odds_in_words(odds_from(solution, episode.start))
     shown |= {"steps": str(len(episode.moves)), "return": number(episode.totals[-1])}
     if viewer.playback.speed != 1:
         shown["speed"] = f"{viewer.playback.speed:g}×"

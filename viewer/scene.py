@@ -7,6 +7,7 @@ import numpy as np
 
 from valuecraft.viewer import acting, decals, effects, features, heat, hud, labels, mesh, scenery
 from valuecraft.viewer.camera import Box, Camera, Orbit, frame
+from valuecraft.viewer.chunks import chunks
 from valuecraft.viewer.equation import equation
 from valuecraft.viewer.figures import CREEPER, FIGURE_HEIGHT, PLAYER
 from valuecraft.viewer.floors import Floor
@@ -15,7 +16,6 @@ from valuecraft.viewer.overlays import floating, on_the_ground
 from valuecraft.viewer.panel import Placed
 from valuecraft.viewer.state import Viewer
 from valuecraft.viewer.textures import LAVA_FRAMES, atlas, lava, plain_atlas
-from valuecraft.viewer.voxels import Voxels
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.level import Level
 from valuecraft.world.world import World
@@ -34,8 +34,8 @@ class Frame:
 
 
 def compose(viewer: Viewer) -> Frame:
-    floor, solution, overlays = viewer.floor, viewer.solution, viewer.overlays
-    blocks, lava_quads = _blocks(floor)
+    floor, solution, overlays = viewer.floor, viewer.solution, viewer.showing
+    blocks = _blocks(floor, viewer)
     timeline = viewer.lab.timeline
     colours = heat.scale(
         floor.world, solution, timeline.exact if timeline else None, of_q="q" in overlays
@@ -47,16 +47,15 @@ def compose(viewer: Viewer) -> Frame:
     written = None if inspected is None else equation(viewer.lab, inspected)
 
     panels = hud.lay_out(viewer, written, colours if overlays & {"heat", "q", "columns"} else None)
-    tight = viewer.presenting or viewer.lab_open
-    outline = _outline(floor.world, tight, bool(columns))
+    tight = viewer.presenting or viewer.mode in ("lab", "edit")
+    outline = _outline(viewer.framed, tight, bool(columns))
     camera = _camera(outline, viewer.rig.orbit, viewer.size, panels.free)
     spots = labels.find_spots(floor, camera, hud.screen_scale(viewer.size), viewer.text_size)
     figures, underfoot = _figures(viewer, floor)
     layers = {  # near things first, so that few pixels are painted twice
         "figures": figures,
         **columns,
-        "lava": Layer(lava_quads, lava(int(viewer.time * LAVA_FRAMES_PER_SECOND) % LAVA_FRAMES)),
-        "blocks": Layer(blocks, plain_atlas() if viewer.presenting else atlas()),
+        **blocks,
         **_surroundings(floor.world.level, viewer, camera),
         **on_the_ground(viewer, spots, colours, underfoot, written),
         **floating(viewer, spots, panels.free.top),
@@ -97,21 +96,25 @@ def _box_corners(ends: object) -> Floats:
     return np.stack(np.meshgrid(*np.array(ends).T), axis=-1).reshape(-1, 3)
 
 
-@lru_cache(maxsize=4)
-def _blocks(floor: Floor) -> tuple[Quads, Quads]:
-    level = floor.world.level
-    voxels = Voxels(level.blocks, level.palette, floor.cut)
-    return mesh.join([voxels.fences(), voxels.cubes(chequer=0.09)]), voxels.lava()
+def _blocks(floor: Floor, viewer: Viewer) -> Layers:
+    texture, layers = plain_atlas() if viewer.presenting else atlas(), {}
+    flowing = lava(int(viewer.time * LAVA_FRAMES_PER_SECOND) % LAVA_FRAMES)
+    for corner, chunk in chunks(floor).items():
+        layers[f"blocks {corner}"] = Layer(chunk.blocks, texture)
+        if len(chunk.lava):
+            layers[f"lava {corner}"] = Layer(chunk.lava, flowing)
+    return layers
 
 
 def _surroundings(level: Level, viewer: Viewer, camera: Camera) -> Layers:
-    layers = {"kerb": scenery.kerb(level)}
+    width, _, depth = level.blocks.shape
+    layers = {"kerb": scenery.kerb(width, depth)}
     if not viewer.presenting and max(level.blocks.shape) <= scenery.LARGEST_ISLAND:
-        island = scenery.island(level)
+        island = scenery.island(width, depth)
         layers["trees"] = island.trees_clear_of(camera)
         layers["plants"] = island.plants
         layers["island"] = island.ground
-        layers["clouds"] = scenery.clouds(level, viewer.time)
+        layers["clouds"] = scenery.clouds(width, depth, viewer.time)
     return layers | {"sky": scenery.sky(camera, plain=viewer.presenting)}
 
 
@@ -127,6 +130,8 @@ def _figures(viewer: Viewer, floor: Floor) -> tuple[Layer, Quads]:
     pose = None if viewer.crowd else acting.creeper_pose(playback, facing)
     creepers = [pose] if pose else []
     players = acting.player_poses(playback, _goals(floor.world, floor.cut), facing, viewer.time)
+    if viewer.chase and viewer.chase.move and acting.ending_of(playback) != "explodes":
+        players = [acting.walker_pose(viewer.chase.world, viewer.chase.move, viewer.chase.clock)]
     underfoot = [
         effects.shadows([*creepers, *players]),
         effects.trail(playback, floor),

@@ -11,10 +11,9 @@ from valuecraft.viewer import mesh
 from valuecraft.viewer.camera import Camera
 from valuecraft.viewer.mesh import Layer, Quads
 from valuecraft.viewer.textures import atlas, tile
-from valuecraft.viewer.voxels import Voxels
+from valuecraft.viewer.voxels import Voxels, appearances
 from valuecraft.world.arrays import Floats, Ints
-from valuecraft.world.blocks import BLOCKS, Block, Matter
-from valuecraft.world.level import Level
+from valuecraft.world.blocks import BLOCKS, Block
 
 KERB = 0.3
 MARGIN = 7  # blocks of island round the level, at the most
@@ -24,8 +23,8 @@ SKY = ((0.36, 0.60, 0.98, 1.0), (0.76, 0.87, 1.0, 1.0))
 PLAIN_SKY = ((0.09, 0.11, 0.16, 1.0),) * 2
 
 _NAMES = ("air", "grass", "stone", "sand", "log", "leaves")
-_PALETTE = (*(BLOCKS[name] for name in _NAMES), Block("water"))
-AIR, GRASS, STONE, SAND, LOG, LEAVES, WATER = range(len(_PALETTE))
+_LOOKS = appearances([*(BLOCKS[name] for name in _NAMES), Block("water")])
+AIR, GRASS, STONE, SAND, LOG, LEAVES, WATER = range(len(_LOOKS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +52,8 @@ def _forest(island: Island, hidden: tuple[bool, ...]) -> Layer:
 
 
 @lru_cache(maxsize=1)
-def kerb(level: Level) -> Layer:
+def kerb(width: int, depth: int) -> Layer:
     """The level's sides are walls. A low one says so, and hides nothing."""
-    width, _, depth = level.blocks.shape
     low, size = [], []
     for side in (-KERB, depth):
         low.append(np.column_stack([np.arange(width), np.zeros(width), np.full(width, side)]))
@@ -66,12 +64,17 @@ def kerb(level: Level) -> Layer:
     walls = mesh.boxes(np.concatenate(low), np.concatenate(size), tile("bricks"), crop=True)
     corners = [(x, 0, z) for x in (-KERB - 0.1, width) for z in (-KERB - 0.1, depth)]
     posts = mesh.boxes(corners, (KERB + 0.1, 1.3, KERB + 0.1), tile("bricks"), crop=True)
-    return Layer(mesh.join([walls, posts]), atlas())
+    # What is seen through a pit.
+    void = mesh.quads(
+        mesh.CUBE[mesh.TOP] * (width, 0.02, depth),
+        mesh.tile_uv(tile("white")),
+        (0.02, 0.02, 0.04, 1),
+    )
+    return Layer(mesh.join([walls, posts, void]), atlas())
 
 
 @lru_cache(maxsize=1)
-def island(level: Level) -> Island:
-    width, _, depth = level.blocks.shape
+def island(width: int, depth: int) -> Island:
     rng = np.random.default_rng([width, depth])
     x, z = np.ogrid[-MARGIN : width + MARGIN, -MARGIN : depth + MARGIN]
     east_west = np.maximum(0, np.maximum(-x, x - width + 1))
@@ -81,8 +84,6 @@ def island(level: Level) -> Island:
     narrow = (z >= depth) | ((z < 0) & (east_west == 0))  # which lets the sky into the picture
     shore = np.where(narrow, 1.15, 2.0) + 0.9 * _noise(rng, away.shape, 4)
     land = (away <= shore) | (from_pond < 1.7)
-    pits = level.table(lambda block: block.matter == Matter.AIR)[level.blocks[:, 0]]
-    land[MARGIN:-MARGIN, MARGIN:-MARGIN] = ~pits
 
     hill = (
         land
@@ -105,8 +106,9 @@ def island(level: Level) -> Island:
     roomy = np.isin(east_west, (2, 3)) & (z < depth)
     roots = _spread_out(rng.permutation(spots[roomy[lawn]]), gap=3.0)
     plants = _plants(rng, spots[(rng.random(len(spots)) < 0.22) & (spots[:, 2] < depth)])
-    ground = Voxels(blocks, _PALETTE).cubes().moved(corner)
-    ground = _dimmed(ground, width, depth)
+    ground = Voxels(_LOOKS[blocks]).cubes().moved(corner)
+    seen = (ground.corners[..., 1] != 0).any(axis=1)  # not the bed that the level lies on
+    ground = _dimmed(ground.only(seen))
     return Island(
         Layer(ground, atlas()),
         Layer(plants, atlas(), "cutout"),
@@ -116,12 +118,9 @@ def island(level: Level) -> Island:
     )
 
 
-def _dimmed(ground: Quads, width: int, depth: int) -> Quads:
-    """Scenery is a little darker than the level, darker still deep down, and black in pits."""
-    x, y, z = ground.corners.transpose(2, 0, 1)
-    light = 0.84 * np.clip(1 + 0.09 * y, 0.4, 1)
-    in_pit = ((x >= 0) & (x <= width) & (z >= 0) & (z <= depth)).all(axis=1)
-    light[in_pit] *= np.clip(0.6 + 0.4 * y[in_pit], 0.08, 1)
+def _dimmed(ground: Quads) -> Quads:
+    """Scenery is a little darker than the level, and darker still deep down."""
+    light = 0.84 * np.clip(1 + 0.09 * ground.corners[..., 1], 0.4, 1)
     return Quads(ground.corners, ground.uv, mesh.shade(light, ground.colours))
 
 
@@ -146,7 +145,7 @@ def _tree() -> Quads:
     blocks[1:-1, 4:6] = blocks[:, 4:6, 1:-1] = blocks[1:-1, 6, 1:-1] = LEAVES
     blocks[2, 7, 1:-1] = blocks[1:-1, 7, 2] = LEAVES
     blocks[2, :4, 2] = LOG
-    oak = Voxels(blocks, _PALETTE).cubes().moved((-1.5, 0, -1.5))
+    oak = Voxels(_LOOKS[blocks]).cubes().moved((-1.5, 0, -1.5))
     shadow = mesh.patches((0.5, 0.01, 0.5), 1, mesh.tile_uv(tile("grass")), mesh.shade(0.6))
     return mesh.join([replace(oak, corners=oak.corners / 2), shadow])
 
@@ -164,8 +163,7 @@ def _plants(rng: Generator, spots: Ints) -> Quads:
 
 
 @lru_cache(maxsize=1)
-def _cloud_field(level: Level) -> tuple[Floats, Floats, float]:
-    width, _, depth = level.blocks.shape
+def _cloud_field(width: int, depth: int) -> tuple[Floats, Floats, float]:
     unit = max(1.0, max(width, depth) / 14)
     rng = np.random.default_rng(3)
     grid = np.indices((10, 1, 10)).reshape(3, -1).T
@@ -175,12 +173,11 @@ def _cloud_field(level: Level) -> tuple[Floats, Floats, float]:
     return np.vstack([places, puffs]), np.vstack([sizes, sizes * (0.7, 1, 0.8)]), 130 * unit
 
 
-def clouds(level: Level, time: float) -> Layer:
+def clouds(width: int, depth: int, time: float) -> Layer:
     """They drift under the island, where they can hide nothing."""
-    places, sizes, span = _cloud_field(level)
+    places, sizes, span = _cloud_field(width, depth)
     places = places.copy()
     places[:, 0] = (places[:, 0] + time * span / 700) % span - span / 2
-    width, _, depth = level.blocks.shape
     cloud = mesh.boxes(places + np.array([width / 2, 0, depth / 2]), sizes, 0)
     hazy = cloud.colours + (1 - cloud.colours) * (0.35, 0.55, 0.95, 0)
     return Layer(Quads(cloud.corners, cloud.uv, hazy))

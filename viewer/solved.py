@@ -1,13 +1,19 @@
 """A world with its optimal answer."""
 
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
+from threading import Event
 
+import numpy as np
+
+from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.notes import notes
 from valuecraft.agents.planning import Plan
-from valuecraft.agents.solve import Solution, carry_out, solve
+from valuecraft.agents.policy import as_chances, first_of
+from valuecraft.agents.solve import Solution, carry_out
 from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import UnboundedError
-from valuecraft.world.world import World
+from valuecraft.world.world import NO_STATE, World
 
 SWEEPS_IF_UNBOUNDED = 100
 
@@ -17,15 +23,57 @@ class Solved:
     world: World
     solution: Solution
     notes: tuple[str, ...]
+    provisional: bool = False  # the answer is another world's, standing in for a moment
 
     @classmethod
-    def of(cls, world: World, hurry: bool = False, guess: Floats | None = None) -> "Solved":
-        """With no answer, there is still something to look at, and a note that says what it is."""
+    def of(
+        cls,
+        world: World,
+        hurry: bool = False,
+        guess: Floats | None = None,
+        outdated: Event | None = None,
+    ) -> "Solved":
+        """With no answer, there is still something to look at, and a note that says what it is.
+
+        A `guess` is a policy and never values, so nothing old can survive into the answer.
+        """
+
+        def give_up_if_outdated(_: Estimate) -> None:
+            if outdated and outdated.is_set():
+                raise CancelledError
+
         try:
-            solution = carry_out(
-                world.mdp, Plan() if guess is None else Plan("policy-iteration", guess)
-            )
+            plan = Plan() if guess is None else Plan("policy-iteration", guess)
+            solution = carry_out(world.mdp, plan, watch=give_up_if_outdated)
         except UnboundedError as error:
             shown = f"These are the values after {SWEEPS_IF_UNBOUNDED} sweeps."
-            return cls(world, solve(world.mdp, sweeps=SWEEPS_IF_UNBOUNDED), (str(error), shown))
+            return cls(
+                world, carry_out(world.mdp, Plan(), SWEEPS_IF_UNBOUNDED), (str(error), shown)
+            )
         return cls(world, solution, tuple(notes(solution, try_other_gammas=not hurry)))
+
+    def carried_to(self, world: World) -> "Solved":
+        values = carry(self.solution.values, self.world, world)
+        estimate = Estimate(values, policy=carry_policy(self.solution.chances, self.world, world))
+        return Solved(
+            world,
+            Solution(world.mdp, Plan("policy-iteration"), estimate),
+            self.notes,
+            provisional=True,
+        )
+
+
+def carry(array: Floats, old: World, new: World) -> Floats:
+    """An array over one world's states, laid over another's. It is 0 for states that are new."""
+    was = old.states_like(new)
+    carried = np.zeros((new.mdp.n_states, *array.shape[1:]))
+    known = np.flatnonzero((was != NO_STATE) & ~new.mdp.terminal[: len(was)])
+    carried[known] = array[was[known]]
+    return carried
+
+
+def carry_policy(policy: Floats, old: World, new: World) -> Floats:
+    carried = carry(policy, old, new)
+    return np.where(
+        carried.any(axis=1, keepdims=True), carried, as_chances(new.mdp, first_of(new.mdp.valid))
+    )

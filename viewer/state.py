@@ -1,29 +1,42 @@
 """Everything that the user can change. The picture is a function of this, and needs no window."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
 from valuecraft.agents.planning import Plan
 from valuecraft.agents.solve import Solution
+from valuecraft.levels import edits
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.schema import suggest
 from valuecraft.viewer import floors
+from valuecraft.viewer.acting import ending_of
+from valuecraft.viewer.chase import Chase
 from valuecraft.viewer.crowd import Crowd
+from valuecraft.viewer.document import Document
+from valuecraft.viewer.editor import Editor
+from valuecraft.viewer.history import History
 from valuecraft.viewer.lab import Lab
 from valuecraft.viewer.picker import Picker
 from valuecraft.viewer.playback import SPEEDS, Playback
 from valuecraft.viewer.rig import Rig
 from valuecraft.viewer.solved import Solved
-from valuecraft.world.errors import InputError, ValuecraftError
+from valuecraft.world.errors import InputError
+from valuecraft.world.text import counted
 from valuecraft.world.world import World
 
 OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns")
 DEFAULT_OVERLAYS = ("values", "arrows", "rewards")
-RIVALS = {"values": "q", "q": "values"}  # they want the same room on a block
+COVER_VALUES = {"q", "changes"}
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.4, 1.6, 1.8)
 MESSAGE_SECONDS = 2.0
 
 T = TypeVar("T")
+Mode = Literal["watch", "lab", "edit", "chase"]
+
+
+class Question:
+    def __init__(self, text: str, *answers: tuple[str, Callable[[], object]]) -> None:
+        self.text, self.answers = text, answers
 
 
 def overlays_named(lists: list[str] | None) -> set[str]:
@@ -49,14 +62,15 @@ class Viewer:
     ) -> None:
         self.picker = Picker(catalog)
         self.overlays = set(overlays)
-        self.overlays -= {"values"} if "q" in self.overlays else set()
         self.size, self.seed = size, seed
         self.time = 0.0
         self.presenting = False
         self.interactive = True  # a picture made for a file has no buttons
         self.text_sizes = {False: 1.0, True: 1.25}  # by whether presenting
         self.dragging_pans = False
-        self.lab_open = False
+        self.mode: Mode = "watch"
+        self.editor = Editor()
+        self.question: Question | None = None
         self.ledger_open = False
         self.dialog: Literal["help", "levels"] | None = None
         self.pointer: tuple[float, float] | None = None
@@ -65,6 +79,12 @@ class Viewer:
         self.show(solved, plan or Plan())
 
     def show(self, solved: Solved, plan: Plan) -> None:
+        self.document = Document(solved.world.level)
+        self.chase: Chase | None = None
+        self.mode = "watch" if self.mode == "chase" else self.mode
+        self.framed = solved.world  # what the camera fits, which a small edit does not change
+        self._level_shown = solved.world.level
+        self.editor.aim = self.editor.stroke = None
         self.lab = Lab(solved, plan)
         self.playback = Playback(solved.world, self.lab.shown, self.seed)
         self.rig = Rig(solved.world.level.blocks.shape)
@@ -85,6 +105,8 @@ class Viewer:
 
     def advance(self, seconds: float) -> None:
         self.time += seconds
+        self._advance_chase(seconds)
+        self._take_in_edits()
         if self.lab.advance(seconds * self.playback.speed):
             self.playback.paused = False
         if self.lab_open and not self.lab.playing:
@@ -99,41 +121,133 @@ class Viewer:
         self.rig.advance(seconds)
         if self.time > self.message_ends:
             self.message = ""
-        if self.picker.is_ready():
-            self._show_picked_level()
+
+    def _advance_chase(self, seconds: float) -> None:
+        chase, playback = self.chase, self.playback
+        if chase is None or playback.paused:
+            return
+        if ending_of(playback) != "explodes":
+            if chase.advance(seconds * playback.speed, self.rig.orbit.yaw):
+                self.say("You died, and are back where you began.")
+        elif playback.progress > 0.9:
+            self.say(f"Caught after {counted(len(playback.episode.moves), 'step')}.")
+            chase.restart()
+
+    def _take_in_edits(self) -> None:
+        level = self.chase.level if self.chase else self.document.history.level
+        tuning, stroke = self.lab.tuning, self.editor.stroke
+        if level is not self._level_shown:
+            if not (stroke and stroke.compared):
+                tuning.remember()
+            if stroke:
+                stroke.compared = True
+            pinned = None if self.pinned is None else self.world.cell(self.pinned)
+            # A player who keeps running would cancel every solve, so those are left to finish.
+            tuning.edit(level, cancel=self.chase is None)
+            self._level_shown, self.hovered = level, None
+            self.pinned = pinned and tuning.home.nearest_state(pinned)
+        old, new = self.framed.level.blocks.shape, level.blocks.shape
+        if not stroke and (old[::2] != new[::2] or new[1] > old[1] + 1):
+            self.framed, self.rig.level_shape = tuning.home, new
+
+    @property
+    def history(self) -> History:
+        return self.chase.history if self.chase else self.document.history
+
+    @property
+    def is_building(self) -> bool:
+        return self.mode in ("edit", "chase")
+
+    @property
+    def lab_open(self) -> bool:
+        return self.mode == "lab"
+
+    def toggle_mode(self, mode: Mode) -> None:
+        leaving = self.mode == mode
+        self.stop_chasing()
+        self.mode = "watch" if leaving else mode
+        self.hovered = self.editor.aim = self.editor.stroke = None
+        if self.mode != "edit":
+            self.overlays -= {"changes"}
+        if self.mode == "chase":
+            self._take_in_edits()
+            self.chase, self.playback.paused = Chase(self.world), False
+            self.lab.choose("auto")
+            self.start_from(self.playback.world.mdp.start)
+
+    def stop_chasing(self) -> None:
+        if self.chase:
+            self.chase, self.mode = None, "watch"
+
+    def end_stroke(self) -> None:
+        if self.editor.stroke:
+            self._take_in_edits()
+        self.editor.stroke = None
+
+    def resize_level(self, side: str, by: int) -> None:
+        try:
+            self.history.change(edits.resize(self.history.level, side, by))
+        except InputError as error:
+            self.say(str(error))
+
+    def answer(self, place: int) -> None:
+        question = self.question
+        if question and place < len(question.answers):
+            self.question = None
+            question.answers[place][1]()
 
     def say(self, message: str) -> None:
         self.message, self.message_ends = message, self.time + MESSAGE_SECONDS + len(message) / 20
 
     def toggle(self, overlay: str) -> None:
-        self.overlays = (self.overlays ^ {overlay}) - {RIVALS.get(overlay)}
+        if overlay == "values" and self.overlays & COVER_VALUES:
+            self.overlays = self.overlays - COVER_VALUES | {overlay}
+        else:
+            self.overlays ^= {overlay}
+
+    @property
+    def showing(self) -> set[str]:
+        """The overlays that are on, less those whose room another has taken."""
+        hidden = (
+            {"values", "q"}
+            if "changes" in self.overlays and self.lab.tuning.before
+            else {"values"}
+            if "q" in self.overlays
+            else set()
+        )
+        return self.overlays - hidden
+
+    def toggle_ledger(self) -> None:
+        self.ledger_open = not self.ledger_open or self.crowd is not None
+        self.crowd = None
 
     def toggle_dialog(self, dialog: Literal["help", "levels"]) -> None:
         self.dialog = None if self.dialog == dialog else dialog
         if self.dialog == "levels":
-            self.picker.refresh(self.world.level.file)
+            self.picker.refresh(self.document.file)
 
     def back_out(self) -> None:
-        self.presenting &= self.dialog is not None
-        self.dialog = None
+        if self.dialog or self.question:
+            self.dialog = self.question = None
+        elif self.is_building:
+            self.toggle_mode(self.mode)
+        else:
+            self.presenting = False
 
     def open_level(self, place: int) -> None:
         if self.picker.entries:
             self.dialog = None
             self.say(f"Opening {self.picker.open(place).name}…")
 
-    def _show_picked_level(self) -> None:
+    def switch_to(self, solved: Solved) -> None:
         old = self.playback
-        try:
-            self.show(self.picker.take(), Plan())
-            self.say("")
-        except ValuecraftError as error:
-            self.say(str(error))
+        self.show(solved, Plan())
         self.playback.paused, self.playback.speed = old.paused, old.speed
 
     def to_lab(self) -> Lab:
         """Open the lab, and have the Creeper wait while the planner works."""
-        self.lab_open = self.playback.paused = True
+        self.stop_chasing()
+        self.mode, self.playback.paused = "lab", True
         return self.lab
 
     def click(self, state: int) -> None:
@@ -184,7 +298,7 @@ class Viewer:
 
     @property
     def floor(self) -> floors.Floor:
-        world = self.lab.tuning.home  # whose blocks no slider changes, so their meshes last
+        world = self.lab.tuning.home
         if self.cutaway != "follow":
             return floors.floor(world, None if self.cutaway == "off" else self.cutaway)
         # Lift a roof as the Creeper sets out for it, and put it back once it is clear.

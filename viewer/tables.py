@@ -23,7 +23,7 @@ def entries(viewer: Viewer) -> tuple[Entry, ...]:
     return tuple(
         (
             str(t),
-            viewer.world.name(episode.moves[t].state),
+            viewer.world.level.name_at(episode.moves[t].legs[0].origin),
             signed(episode.moves[t].reward),
             number(episode.gamma**t, 4 if episode.gamma**t > 0.01 else 2),
             number(episode.totals[t + 1], 4),

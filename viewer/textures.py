@@ -117,6 +117,22 @@ PAINTERS: dict[str, Painter] = {
     "lava": speckle("#d9480f #f76707 #ffa94d", (2, 2)),
     "goal": rings("#b9800c #fff3a8 #f2bd1d", speckle("#ffd93b #ffe05c #ffd12a #fff08f", (1, 2))),
     "frozen": _ICE,
+    "ice": stencil(
+        speckle("#7fd0f2 #8ad8f7 #96defa", (2, 4)),
+        "........ ...w.... ..w..... .w....w. .....w.. ....w... ...w...w ......w.",
+        w="#e8faff",
+    ),
+    "soul sand": stencil(
+        speckle("#4a3627 #55402f #5f4a38"),
+        "........ .k.k.... ........ ..k..... .....k.k ........ ......k. ........",
+        k="#251a12",
+    ),
+    "pickaxe": stencil(
+        _NOTHING,
+        "..iiii.. .i...wi. ....w..i ...w...i ..w....i .w.....i w.....i. ........",
+        i="#dfe6ee",
+        w="#a9793f",
+    ),
     "hole": rings("#cfe6ff #7fb0e8 #1d3c78 #142b5c", speckle("#0b1a3d #0e2048 #122858", (1, 4))),
     "portal": rings("#1b1030 #2d1a52 #8a3ffc #b06cff #6a22d6 #c793ff #8a3ffc #e5ccff"),
     "sand": speckle("#d9cb94 #e0d3a0 #e7dcae #cfc088"),
@@ -186,6 +202,17 @@ def atlas() -> Image.Image:
         row, column = divmod(place, TILES_PER_ROW)
         image.paste(Image.fromarray(pixels.astype(np.uint8)), (column * TILE, row * TILE))
     return image
+
+
+def icon(name: str) -> Image.Image:
+    """A block's picture for the hotbar."""
+    if name == "fence":
+        rails = ".w....w. .wwwwww. .w....w. .w....w. .wwwwww. .w....w. .w....w. .w....w."
+        return Image.fromarray(
+            stencil(_NOTHING, rails, w="#b98c52")(np.random.default_rng(0)).astype(np.uint8)
+        )
+    row, column = divmod(side_tile(name), TILES_PER_ROW)
+    return atlas().crop((column * TILE, row * TILE, (column + 1) * TILE, (row + 1) * TILE))
 
 
 @cache

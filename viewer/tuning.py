@@ -1,14 +1,17 @@
-"""The rules on the sliders, and the answer that follows them."""
+"""The blocks and rules that are wanted, and the answer that follows them."""
 
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from functools import partial
+from threading import Event
 from time import perf_counter
 
+from valuecraft.agents.planning import EXACT_LIMIT
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sliders import Marks, Slider
 from valuecraft.viewer.solved import Solved
-from valuecraft.world.level import VARIABLE_RULES, Rules
+from valuecraft.world.level import VARIABLE_RULES, Level, Rules
+from valuecraft.world.world import build_world
 
 AT_ONCE = 400  # states; more are solved in the background
 SEARCH_SECONDS = 0.006  # of each frame
@@ -16,13 +19,22 @@ SEARCH_SECONDS = 0.006  # of each frame
 
 class Tuning:
     def __init__(self, solved: Solved) -> None:
-        self.home, self.solved = solved.world, solved
+        self.home = solved.world  # whose blocks no slider changes, so that their meshes last
+        self.solved = solved
+        self.before: Solved | None = None  # the last edit
         self.rules = solved.world.level.rules  # what is wanted; `solved` may be a moment behind
-        self.sliders = {rule: Slider(rule, getattr(self.rules, rule)) for rule in VARIABLE_RULES}
+        self.set_home_rules(self.rules)
         self.dragging = False
+        self._near = False  # whether the last policy is likely to be nearly right
         self._hurried = False
         self._turn = 0  # the sliders take turns to search
         self._solving: Future[Solved] | None = None
+        self._outdated = Event()
+
+    def set_home_rules(self, rules: Rules) -> None:
+        """Those that a reset goes back to."""
+        self.home_rules = rules
+        self.sliders = {rule: Slider(rule, getattr(rules, rule)) for rule in VARIABLE_RULES}
         self._marks: dict[str, tuple[Rules, Marks]] = {}
 
     def set(self, rule: str, value: float) -> None:
@@ -36,23 +48,61 @@ class Tuning:
         self.set(rule, self.sliders[rule].nudged(getattr(self.rules, rule), by))
 
     def reset(self) -> None:
-        self.rules = self.home.level.rules
+        for rule in VARIABLE_RULES:
+            self.set(rule, getattr(self.home_rules, rule))
+
+    def remember(self) -> None:
+        """An edit is coming, to be compared with this."""
+        self.before = self.before if self.solved.provisional else self.solved
+
+    def edit(self, level: Level, cancel: bool = True) -> None:
+        """New blocks show at once, under the old values until theirs are ready."""
+        self.rules = replace(
+            level.rules, **{rule: getattr(self.rules, rule) for rule in VARIABLE_RULES}
+        )
+        old, self.home = self.home, build_world(replace(level, rules=self.rules))
+        self.solved = self.solved.carried_to(self.home)
+        goals = (
+            world.cells[world.mdp.goal[: len(world.cells)]].tobytes() for world in (old, self.home)
+        )
+        self._near = self.rules.slip > 0 and len(set(goals)) == 1
+        self._marks.clear()
+        if cancel:
+            self._outdated.set()
 
     def catch_up(self) -> None:
         if self._solving and self._solving.done():
-            self.solved, self._solving = self._solving.result(), None
-        world = self.solved.world
-        if self._solving is None and self.rules != world.level.rules:
-            self._hurried = self.dragging
-            work = partial(_solve, self.solved, self.rules, self._hurried)
-            if world.mdp.n_states <= AT_ONCE:
+            self._take(self._solving)
+        if self._solving:
+            return
+        last, small = self.solved, self.home.mdp.n_states <= AT_ONCE
+        if last.provisional or self.rules != last.world.level.rules:
+            self._hurried, self._outdated = self.dragging, Event()
+            near = self._near if last.provisional else self.dragging
+            guess = (
+                last.solution.chances if near and last.world.mdp.n_states <= EXACT_LIMIT else None
+            )
+            world = (
+                last.world
+                if self.rules == last.world.level.rules
+                else last.world.with_rules(**vars(self.rules))
+            )
+            work = partial(Solved.of, world, self._hurried, guess, self._outdated)
+            if small:
                 self.solved = work()
             else:
                 self._solving = in_background(work)
-        elif self._solving is None and self._hurried and not self.dragging:
+        elif self._hurried and not self.dragging:
             self._hurried = False
-            if self.solved.notes:  # now there is time to say more in them
-                self._solving = in_background(partial(Solved.of, world))
+            if last.notes:  # now there is time to say more in them
+                self._solving = in_background(partial(Solved.of, last.world))
+
+    def _take(self, job: Future[Solved]) -> None:
+        self._solving = None
+        if not isinstance(job.exception(), CancelledError):
+            solved = job.result()
+            is_current = solved.world.cells is self.home.cells
+            self.solved = solved if is_current else solved.carried_to(self.solved.world)
 
     def marks(self, rule: str) -> Marks:
         others = replace(self.solved.world.level.rules, **{rule: 0})  # type: ignore[arg-type]
@@ -63,14 +113,6 @@ class Tuning:
     def search_for_marks(self) -> None:
         deadline = perf_counter() + SEARCH_SECONDS
         searches = [] if self.dragging else [self.marks(rule) for rule in self.sliders]
-        while (
-            searches := [each for each in searches if not each.done]
-        ) and perf_counter() < deadline:
+        while perf_counter() < deadline and (searches := [s for s in searches if not s.done]):
             self._turn += 1
             searches[self._turn % len(searches)].search_a_little()
-
-
-def _solve(last: Solved, rules: Rules, hurry: bool) -> Solved:
-    """In mid-drag, the last policy is nearly right, which saves most of the work."""
-    guess = last.solution.chances if hurry and last.world.mdp.n_states <= AT_ONCE else None
-    return Solved.of(last.world.with_rules(**vars(rules)), hurry, guess)

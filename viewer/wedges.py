@@ -34,7 +34,7 @@ def wedges(floor: Floor, solution: Solution, scale: heat.Scale) -> Layer:
 
 
 @lru_cache(maxsize=1)
-def numbers(spots: labels.Spots, solution: Solution) -> labels.Labels | None:
+def numbers(spots: labels.Spots, solution: Solution) -> Layer | None:
     """None if they would be too small to read. The best are yellow."""
     world = spots.floor.world
     states: Ints = spots.states[~world.ends[spots.states]]
@@ -50,4 +50,5 @@ def numbers(spots: labels.Spots, solution: Solution) -> labels.Labels | None:
     across = np.abs(OFFSETS @ spots.camera.axes[0])[:, None]  # numbers are wider than they are high
     centres = spots.over(world.cells[states][:, None] + OFFSETS * (0.31 - 0.045 * across), 0)
     colours = np.where(solution.best[states].reshape(-1, 1), BEST, WHITE)
-    return labels.write(lettering.digits(int(height)), texts, centres, colours)
+    digits = lettering.digits(int(height))
+    return digits.layer(digits.write(texts, centres, colours))

@@ -7,7 +7,7 @@ from typing import Any
 import panda3d.core as p3d
 from platformdirs import user_pictures_path
 
-from valuecraft.viewer import engine
+from valuecraft.viewer import engine, filing
 from valuecraft.viewer.camera import Box
 from valuecraft.viewer.interaction import ARROWS, Interaction, Pixel
 from valuecraft.viewer.stage import Stage
@@ -36,6 +36,8 @@ class Window:
         app.ignore_all()
         app.accept("window-event", app.windowEvent)
         app.buttonThrowers[0].node().set_modifier_buttons(p3d.ModifierButtons())
+        app.win.set_close_request_event("close")
+        app.accept("close", filing.quit_, [viewer])
         app.accept("buttonDown", self._down)
         app.accept("buttonUp", self._up)
         app.accept("buttonHold", self._repeat)
@@ -83,11 +85,12 @@ class Window:
 
     def _up(self, button: str) -> None:
         self.held.discard(MODIFIERS.get(button, ""))
+        self.interaction.key_up(button)
         if button.startswith("mouse"):
             self.interaction.button_up(self._pointer())
 
     def _repeat(self, button: str) -> None:
-        if button in (*ARROWS, "z", "x"):
+        if button in (*ARROWS, "z", "x") or (button == "y" and "ctrl" in self.held):
             self._down(button)
 
     def _save_screenshot(self) -> None:

@@ -34,12 +34,17 @@ class Level:
     title: str = ""
     description: str = ""
     names: Mapping[tuple[int, int], str] = field(default_factory=dict)  # of the column at (x, z)
+    origin: tuple[int, int] = (0, 0)  # where the x, z that were 0 are, after growing or shrinking
     from_map: bool = False  # and not from layers
     file: Path | None = None
     data: bytes = field(default=b"", repr=False)  # that file, as it was read
 
     def __post_init__(self) -> None:
         freeze(self)
+
+    def name_at(self, cell: Cell) -> str:
+        x, y, z = cell
+        return self.names.get((x, z), f"{x},{y},{z}")
 
     def block_under(self, cell: Cell) -> Block:
         x, y, z = cell

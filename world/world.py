@@ -11,7 +11,7 @@ from valuecraft.world.arrays import Bools, Ints, freeze
 from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.level import Level
 from valuecraft.world.mdp import MDP
-from valuecraft.world.movement import DIRECTIONS, OFFSETS, Terrain
+from valuecraft.world.movement import DIRECTIONS, OFFSETS, VOID, Terrain
 from valuecraft.world.transitions import TURNS, Routes, build_mdp, find_routes
 
 NO_STATE = -1
@@ -20,7 +20,7 @@ NO_STATE = -1
 class Leg(NamedTuple):
     """One stretch of a move."""
 
-    kind: Literal["walk", "bump", "wind", "warp", "exit"]
+    kind: Literal["walk", "bump", "wind", "warp", "exit", "settle"]
     origin: Cell
     landing: Cell
     direction: int
@@ -81,10 +81,34 @@ class World:
 
     def name(self, state: int) -> str:
         """The level's own name for a state's block, else its coordinates."""
-        if state >= len(self.cells):
-            return "end"
-        x, y, z = self.cell(state)
-        return self.level.names.get((x, z), f"{x},{y},{z}")
+        return self.level.name_at(self.cell(state)) if state < len(self.cells) else "end"
+
+    def states_like(self, other: "World") -> Ints:
+        """For each cell of an edited world, the state here: at that cell, else atop its column."""
+        east, south = np.subtract(self.level.origin, other.level.origin)
+        width, height, depth = self.state_at.shape
+        x, y, z = (other.cells + np.array([east, 0, south], dtype=np.int32)).T
+        inside = (x >= 0) & (x < width) & (z >= 0) & (z < depth)
+        x, z = x * inside, z * inside
+        states = self.state_at[x, np.minimum(y, height - 1), z]
+        moved = np.flatnonzero(states == NO_STATE)
+        states[moved] = self.state_at[x[moved], :, z[moved]].max(axis=1)
+        return np.where(inside, states, NO_STATE)
+
+    def nearest_state(self, cell: Cell) -> int | None:
+        """Where a body at a cell comes to rest after an edit; None if it falls out of the world."""
+        x, y, z = np.clip(cell, 0, np.subtract(self.state_at.shape, 1)).tolist()
+        column, terrain = self.state_at[x, :, z], self.terrain
+        if column[y] != NO_STATE:
+            return int(column[y])
+        if terrain.first_thing_down[x, y, z] == VOID:
+            return None
+        # It falls if its feet are in the air, and is otherwise pushed up, or failing that aside.
+        falls = terrain.fits[x, y, z] and not terrain.liquid[x, y, z]
+        ahead = column[y::-1] if falls else column[y:]
+        for state in ahead[ahead != NO_STATE][:1]:
+            return int(state)
+        return int((np.abs(self.cells - cell).sum(axis=1) + 1e6 * self.ends).argmin())
 
     def with_rules(self, **changes: Any) -> "World":
         """The same blocks under another γ, slip or reward."""

@@ -1,0 +1,130 @@
+"""Saving, reloading, leaving and starting afresh. Where work could be lost, the user is asked."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from valuecraft.levels import files
+from valuecraft.levels.reader import decode_level
+from valuecraft.viewer.document import Revision
+from valuecraft.viewer.picker import own_folder
+from valuecraft.viewer.solved import Solved
+from valuecraft.viewer.state import Question, Viewer
+from valuecraft.world.errors import InputError, ValuecraftError
+from valuecraft.world.level import VARIABLE_RULES
+from valuecraft.world.world import build_world
+
+Then = Callable[[], object]
+
+
+def keep_up(viewer: Viewer) -> None:
+    """Take in a level that has been picked, or a change to the open file."""
+    if viewer.question or viewer.editor.stroke:
+        return
+    if viewer.picker.is_ready():
+        try:
+            solved = viewer.picker.take()
+            viewer.say("")
+            leave(viewer, partial(viewer.switch_to, solved))
+        except ValuecraftError as error:
+            viewer.say(str(error))
+    elif revision := viewer.document.look():
+        reload = partial(_reload, viewer, revision)
+        if not viewer.document.unsaved:
+            reload()
+            return
+        viewer.question = Question(
+            "The file has changed on disk, and you have unsaved edits here.",
+            ("Keep both: save mine as a copy", partial(_save_copy, viewer, _nothing)),
+            ("Load the file (Undo brings mine back)", reload),
+            ("Decide when I save", _nothing),
+        )
+
+
+def _reload(viewer: Viewer, revision: Revision) -> None:
+    """A slider stays where it was put, unless the file has changed that very rule."""
+    level, tuning = revision.level, viewer.lab.tuning
+    viewer.stop_chasing()
+    viewer.document.adopt(level)
+    for rule in VARIABLE_RULES:
+        if getattr(level.rules, rule) != getattr(revision.rules_before, rule):
+            tuning.set(rule, getattr(level.rules, rule))
+    tuning.set_home_rules(level.rules)
+    viewer.say("Reloaded.")
+
+
+def save(viewer: Viewer, then: Then = lambda: None) -> None:
+    """`then` is done only once the level is safely saved."""
+    file = viewer.document.file
+    try:
+        changed = viewer.document.changed_on_disk()
+    except InputError:
+        changed = True
+    if file is None or viewer.picker.catalog.is_bundled(file):
+        _save_copy(viewer, then)
+    elif changed:
+        viewer.question = Question(
+            "The file has changed on disk since it was read.",
+            ("Keep both: save mine as a copy", partial(_save_copy, viewer, then)),
+            ("Replace the file with mine", partial(_save_to, viewer, file, then)),
+            ("Cancel", _nothing),
+        )
+    else:
+        _save_to(viewer, file, then)
+
+
+def _save_copy(viewer: Viewer, then: Then, folder: Path | None = None) -> None:
+    """Beside the user's own file, or else in their own folder."""
+    file = viewer.document.file
+    is_own = file is not None and not viewer.picker.catalog.is_bundled(file)
+    folder = folder or (file.parent if file and is_own else own_folder())
+    with suppress(OSError):  # saving will say what is wrong
+        folder.mkdir(parents=True, exist_ok=True)
+    _save_to(viewer, files.unused_name(folder / (file.name if file else "my-level.toml")), then)
+
+
+def _save_to(viewer: Viewer, file: Path, then: Then) -> None:
+    tuning = viewer.lab.tuning
+    try:
+        viewer.document.save(file, tuning.rules)
+    except InputError as error:
+        viewer.question = Question(
+            f"Not saved. {error}",
+            ("Save a copy in Documents", partial(_save_copy, viewer, then, own_folder())),
+            ("Cancel", _nothing),
+        )
+        return
+    tuning.set_home_rules(tuning.rules)
+    then()
+    viewer.say(f"Saved as {file.absolute()}")
+
+
+def leave(viewer: Viewer, then: Then) -> None:
+    if not viewer.document.unsaved:
+        then()
+        return
+    viewer.question = Question(
+        "This level has unsaved edits.",
+        ("Save them", partial(save, viewer, then)),
+        ("Throw them away", then),
+        ("Cancel", _nothing),
+    )
+
+
+def quit_(viewer: Viewer) -> None:
+    leave(viewer, partial(viewer.requests.append, "quit"))
+
+
+def new_level(viewer: Viewer) -> None:
+    def begin() -> None:
+        level = replace(decode_level(Path("new.toml"), files.TEMPLATE.encode()), file=None)
+        viewer.switch_to(Solved.of(build_world(level)))
+        viewer.mode = "edit"
+
+    leave(viewer, begin)
+
+
+def _nothing() -> None:
+    pass
