@@ -48,6 +48,14 @@ def test_minus_infinity_is_null_with_a_note(tmp_path):
     )
 
 
+def test_new_makes_a_level_from_the_template_and_overwrites_nothing(tmp_path):
+    assert run("new", "mine", cwd=tmp_path).returncode == 0
+    assert solved(tmp_path / "mine.toml")["start"]["value"] == pytest.approx(0.9**5)
+    (tmp_path / "mine.toml").write_text("my work")
+    assert run("new", "mine.toml", cwd=tmp_path).returncode == 2
+    assert (tmp_path / "mine.toml").read_text() == "my work"
+
+
 def test_levels_lists_the_bundled_ones():
     assert [line.split()[0] for line in run("levels").stdout.splitlines()] == BUNDLED
     assert len(BUNDLED) >= 6

@@ -146,3 +146,23 @@ def test_dragging_a_slider_solves_again(desktop):
         desktop.do("mouseup", 1)
         desktop.do("key", "8")
         desktop.wait_for(lambda pixels: 90 < redness(pixels) < 200)
+
+
+def lava(pixels):
+    return ((pixels[..., 0] > 200) & (pixels[..., 1] < 170) & (pixels[..., 2] < 60)).sum()
+
+
+def test_a_text_editor_and_the_hotbar_both_change_the_level(desktop):
+    file = desktop.home / "mine.txt"
+    file.write_text("S....\n.....\n....G\n")
+    with desktop.running(str(file), "--paused", "--overlay", "none"):
+        assert lava(desktop.pixels()[150:550, 400:900]) < 2000  # the player's hair
+        file.write_text("S....\n.LLL.\n....G\n")
+        desktop.wait_for(lambda pixels: lava(pixels[150:550, 400:900]) > 10_000)
+        desktop.do("key", "e", "1")
+        desktop.do("mousemove", 760, 330)
+        desktop.do("click", 1)
+        desktop.do("key", "ctrl+q")  # which asks first
+        desktop.do("key", "Escape")
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda _: file.read_text() == "S....\n.L.L.\n....G\n")

@@ -23,7 +23,6 @@ from valuecraft.world.text import number
 PAD = 12
 CARD_HEIGHT = 58
 BUTTON_HEIGHT = 32
-TOOLBAR_WIDTH = 1400
 LEGEND_WIDTH = 320  # at about its widest
 
 
@@ -83,9 +82,7 @@ BUTTONS = tuple(control for group in GROUPS.values() for control in group if con
 
 @lru_cache(maxsize=2)
 def toolbar(lit: frozenset[Control], hovered: Action | None, room: float, scale: float) -> Panel:
-    firsts = {group[0] for name, group in GROUPS.items() if name != "Your own level"} - {BUTTONS[0]}
-    gaps = [3 + 7 * (control in firsts) for control in BUTTONS]
-    widths = [button_width(c.keys[0].title(), c.button, scale) for c in BUTTONS]
+    gaps, widths = _button_sizes(scale)
     places, size = _flow(list(np.add(widths, gaps)), room - 3, BUTTON_HEIGHT + 4)
     panel = Panel(size[0] + 3, size[1] + 4, scale)
     for control, gap, width, (x, y) in zip(BUTTONS, gaps, widths, places, strict=True):
@@ -94,6 +91,20 @@ def toolbar(lit: frozenset[Control], hovered: Action | None, room: float, scale:
             box, control.act, key, control.button, control in lit, control.act is hovered
         )
     return panel
+
+
+@lru_cache(maxsize=8)
+def _button_sizes(scale: float) -> tuple[list[int], list[float]]:
+    firsts = {group[0] for group in GROUPS.values()} - {BUTTONS[0], GROUPS["Your own level"][0]}
+    gaps = [3 + 7 * (control in firsts) for control in BUTTONS]
+    return gaps, [button_width(c.keys[0].title(), c.button, scale) for c in BUTTONS]
+
+
+@lru_cache(maxsize=2)
+def toolbar_scale(usual: float, pixels: int) -> float:
+    """A little smaller, if that keeps it to one row."""
+    scales = (usual * percent / 100 for percent in range(100, 82, -2))
+    return next((s for s in scales if (np.sum(_button_sizes(s)) + 12) * s <= pixels), usual)
 
 
 def _flow(

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 from PIL import Image
 
-from valuecraft.viewer import textures
+from valuecraft.viewer import cards, narration, textures
 from valuecraft.viewer.camera import Box
 from valuecraft.viewer.controls import BY_KEY, EDIT_KEYS
 from valuecraft.viewer.editor import Editor
@@ -17,7 +17,7 @@ from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number, signed
 
 WIDTH, PAD, ROW = 232, 8, 31
-TOOLS_HEIGHT, COMPARISON_HEIGHT = 13 * ROW + 14, 140
+TOOLS_HEIGHT, COMPARISON_HEIGHT = 12 * ROW + 14, 140
 HEIGHT = TOOLS_HEIGHT + COMPARISON_HEIGHT
 SLOT = 52
 HINTS = {
@@ -69,6 +69,8 @@ def column(viewer: Viewer, scale: float) -> dict[str, Panel]:
     panels = {"edit tools": _tools(lit, editor.reward, size, viewer.document.unsaved, scale)}
     if "changes" in viewer.overlays:
         panels["comparison"] = _comparison(before, viewer.lab.solved, scale)
+    elif words := narration.surprises(viewer.lab):
+        panels["notes"] = cards.caption(words, ACCENT, WIDTH, scale, most_lines=7)
     return panels
 
 
@@ -107,9 +109,9 @@ def _tools(
     for row, side in enumerate(DIRECTIONS, start=5):
         panel.text(PAD + 12, box(row, 0, 1).top + 13, f"{side} edge", 16)
         stepper(row, partial(Viewer.resize_level, side=side))
-    keyed(10, ("ctrl+z", "Undo"), ("ctrl+y", "Redo"))
-    keyed(11, ("ctrl+s", "Save •" if unsaved else "Save"), ("ctrl+n", "New level"))
-    keyed(12, ("b", "Before and after"))
+    keyed(9, ("ctrl+z", "Undo"), ("ctrl+y", "Redo"))
+    keyed(10, ("ctrl+s", "Save •" if unsaved else "Save"), ("ctrl+n", "New level"))
+    keyed(11, ("b", "Before and after"))
     return panel
 
 

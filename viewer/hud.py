@@ -120,9 +120,7 @@ class _Layout:
         )
 
     def toolbar(self) -> None:
-        viewer, scale = self.viewer, screen_scale(self.viewer.size)
-        one_row = self.width / cards.TOOLBAR_WIDTH
-        scale = min(scale, one_row) if one_row > 0.85 * scale else scale
+        viewer, scale = self.viewer, cards.toolbar_scale(screen_scale(self.viewer.size), self.width)
         lit = frozenset(control for control in cards.BUTTONS if control.is_on(viewer))
 
         def put(hovered: Action | None) -> Placed:
@@ -234,9 +232,8 @@ class _Layout:
             self.put(
                 "question", box, (self.width - box.size[0]) / 2, (self.height - box.size[1]) / 2
             )
-        surprise = narration.surprises(viewer.lab) if viewer.mode == "edit" else ""
         problem = viewer.document.problem
-        if words := (problem or viewer.message or surprise):
+        if words := (problem or viewer.message):
             room = min(self.width / self.scale - 2 * GAP, 900)
             message = cards.caption(
                 printable(words), ALARM if problem else ACCENT, room, self.scale, 6

@@ -43,8 +43,10 @@ class Stage:
 
     def show(self, frame: Frame) -> None:
         self._aim(frame.camera)
-        for slot in self.slots.values():
-            slot.path.hide()
+        for gone in self.slots.keys() - {
+            (name, layer.kind) for name, layer in frame.layers.items()
+        }:
+            self.slots.pop(gone).path.remove_node()
         for order, (name, layer) in enumerate(frame.layers.items()):
             key = name, layer.kind
             if key not in self.slots:
@@ -98,7 +100,6 @@ class _Slot:
         self.path.set_attrib(p3d.ColorAttrib.make_vertex())
 
     def show(self, layer: Layer, order: int) -> None:
-        self.path.show()
         self.path.set_bin("fixed", order)
         if layer.quads is not self.quads:
             self.quads = layer.quads
