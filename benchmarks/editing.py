@@ -49,11 +49,12 @@ def measure(file: Path, side: int) -> str:
     reload = time.perf_counter() - began
     medians = [1000 * statistics.median(each) for each in (blocks, values)]
     verdict = "met" if medians[1] <= TARGETS[side] else "MISSED"
-    return f"{side:4} {medians[0]:7.0f} {medians[1]:7.0f} {TARGETS[side]:5} {verdict:7} {1000 * max(stalls):6.0f} {1000 * reload:7.0f}"
+    figures = (*medians, TARGETS[side], 1000 * max(stalls), 1000 * reload)
+    return f"{side:4}" + "".join(f"{figure:8.0f}" for figure in figures) + f"  {verdict}"
 
 
 def main() -> None:
-    print("side  blocks  values  target       stall  reload  (ms)")
+    print("side  blocks  values  target   stall  reload  (ms)")
     with TemporaryDirectory() as folder:
         for side in TARGETS:
             print(measure(Path(folder, "level.txt"), side))

@@ -43,6 +43,7 @@ class Spots:
     smallest: int  # that they may shrink to
     text_size: float
     thinned: bool
+    nearest: float  # the pixels that the nearest block spans
 
     def over(self, cells: ArrayLike, blocks_up: Floats | float) -> Floats:
         pixels, room = self.camera.project(self.floor.centres(cells))
@@ -105,6 +106,7 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
         round(smallest),
         text_size,
         bool(stride.max(initial=1) > 1),
+        float(room[shown].max(initial=0)),
     )
 
 
@@ -124,6 +126,8 @@ def values(spots: Spots, solution: Solution, stacked: bool = False) -> Labels:
         (2, 0.86, spots.height if large else 0.92 * spots.smallest),
     )
     for decimals, share, enough in forms:
+        if decimals > 2 and share * spots.room < 2 * enough:
+            continue
         texts = [label(value, decimals) for value in numbers]
         if (fits := share * spots.room / widest(texts)) >= enough:
             break

@@ -15,6 +15,7 @@ from valuecraft.viewer.state import Viewer
 
 POP_UP_SECONDS = 1.6
 FLASH_SECONDS = 0.45
+SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
 SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
 ARROW_PLACES = ((0.7, 0), (0.46, 0.2), (0.38, 0.3))  # size and shift, by the labels above it
 
@@ -43,7 +44,11 @@ def on_the_ground(
 
     if before and "changes" in on:
         layers["arrows"] = comparison.arrows(floor, before, after, yaw)
-    elif "arrows" in on and not ("q" in on and wedges.numbers(spots, solution)):
+    elif (
+        "arrows" in on
+        and spots.nearest > SMALLEST_ARROW
+        and not ("q" in on and wedges.numbers(spots, solution))
+    ):
         size, shift = ARROW_PLACES[("values" in on) + _is_stacked(viewer)]
         if "q" in on:
             size, shift = 0.5, 0
