@@ -3,6 +3,8 @@
 x = r + γ·P·x,  so  (I − γ·P)·x = r
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints
@@ -11,19 +13,31 @@ from valuecraft.world.mdp import MDP
 DENSE_LIMIT = 600  # numpy solves for this many states in less time than scipy takes to import
 
 
+class Chain(NamedTuple):
+    """A policy's moves within a region, whose states are numbered afresh."""
+
+    rows: Ints  # in order
+    columns: Ints
+    weights: Floats
+    leaks: Floats  # the chance of leaving the region, or of being discounted away
+
+
+def chain(mdp: MDP, policy: Floats, region: Bools, gamma: float) -> Chain:
+    size, place = int(region.sum()), np.cumsum(region, dtype=np.int32) - 1
+    state, action = np.nonzero((policy > 0) & region[:, None])
+    to = mdp.next_state[state, action]
+    weights = gamma * policy[state, action, None] * mdp.probability[state, action]
+    inside = region[to]
+    leaks = 1 - gamma + np.bincount(place[state], (weights * ~inside).sum(axis=1), size)
+    inside &= weights > 0
+    return Chain(place[state].repeat(inside.sum(axis=1)), place[to[inside]], weights[inside], leaks)
+
+
 def totals(mdp: MDP, policy: Floats, rewards: Floats, region: Bools, gamma: float) -> Floats:
     """The discounted sums of rewards [state, kind], collected until the policy leaves a region."""
-    size, place = int(region.sum()), np.cumsum(region) - 1
-    inside = region[mdp.next_state]
-    taken = (policy > 0) & region[:, None]
-    state, action, outcome = np.nonzero(mdp.possible & taken[:, :, None] & inside)
-    rows, columns = place[state], place[mdp.next_state[state, action, outcome]]
-    weights = gamma * policy[state, action] * mdp.probability[state, action, outcome]
-    leaks = 1 - gamma + gamma * (policy * mdp.expect(~inside)).sum(axis=1)[region]
-
     sums = np.zeros(rewards.shape)
-    solver = _eliminate if size <= DENSE_LIMIT else _factorise
-    sums[region] = solver(rows, columns, weights, leaks, rewards[region])
+    solver = _eliminate if region.sum() <= DENSE_LIMIT else _factorise
+    sums[region] = solver(*chain(mdp, policy, region, gamma), rewards[region])
     return sums
 
 

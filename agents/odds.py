@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.linear import totals
-from valuecraft.agents.reach import can_reach, reachable_from
+from valuecraft.agents.compiled import available
+from valuecraft.agents.linear import chain, totals
+from valuecraft.agents.reach import NEVER, can_reach, steps_from
 from valuecraft.world.arrays import Floats
 from valuecraft.world.mdp import MDP
+
+PUSHED_STATES = 10_000  # with fewer, a direct solve is quick and small
 
 
 class Odds(NamedTuple):
@@ -20,12 +23,30 @@ def odds(mdp: MDP, policy: Floats, start: int) -> Odds:
     if mdp.terminal[start]:
         return Odds(float(mdp.goal[start]), float(not mdp.goal[start]), 0.0)
     taken = policy > 0
-    visited = reachable_from(mdp, start, taken) & ~mdp.terminal
-    can_end = can_reach(mdp, mdp.terminal, taken)
+    steps_away = steps_from(mdp, start, taken)
+    visited = (steps_away != NEVER) & ~mdp.terminal
+    can_end = can_reach(mdp, mdp.terminal, taken & visited[:, None])
+    if not can_end[start]:
+        return Odds(0.0, 0.0, None)
 
     # Each is the value, at γ = 1, of a reward: 1 for a win, 1 for a death, or 1 for every move.
+    region = visited & can_end
+    state, action = np.nonzero(taken & region[:, None])
+    to, chances = (
+        mdp.next_state[state, action],
+        policy[state, action, None] * mdp.probability[state, action],
+    )
     events = mdp.goal, mdp.terminal & ~mdp.goal, np.ones_like(mdp.goal)
-    rewards = [(policy * mdp.expect(event[mdp.next_state])).sum(axis=1) for event in events]
-    sums = totals(mdp, policy, np.transpose(rewards), visited & can_end, gamma=1)
-    success, death, steps = sums[start].tolist()
+    rewards = np.transpose(
+        [np.bincount(state, (chances * e[to]).sum(axis=1), mdp.n_states) for e in events]
+    )
+    sums = None
+    if mdp.n_states >= PUSHED_STATES and available():
+        from valuecraft.agents.pushing import pushed
+
+        order = np.argsort(steps_away[region], kind="stable")
+        sums = pushed(*chain(mdp, policy, region, gamma=1)[:3], rewards[region], order)
+    if sums is None:
+        sums = totals(mdp, policy, rewards, region, gamma=1)[start]
+    success, death, steps = sums.tolist()
     return Odds(min(success, 1.0), min(death, 1.0), steps if can_end[visited].all() else None)

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from valuecraft.agents.bellman import distance
+from valuecraft.agents.compiled import available
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.evaluation import evaluate
 from valuecraft.agents.marking import mark_the_path
@@ -20,7 +21,8 @@ from valuecraft.world.mdp import MDP
 METHODS = ("auto", "value-iteration", "in-place", "policy-iteration", "evaluate", "mark-path")
 TAKE_A_POLICY = ("evaluate", "in-place", "policy-iteration")
 INITS = ("zero", "random")
-EXACT_LIMIT = 100_000  # with more states than this, sweeps beat linear solves
+LARGE = 10_000  # states: from here on, loading numba takes less time than it saves
+MOST_TUNED_SWEEPS = 3000
 NEGLIGIBLE = 1e-20
 
 
@@ -31,6 +33,7 @@ class Plan:
     init: str = "zero"
     seed: int = 0
     tol: float = 1e-6
+    for_display: bool = False  # auto: use the tuned solver at any size, and find tiny values too
 
     def __post_init__(self) -> None:
         for name, value, known in (("method", self.method, METHODS), ("init", self.init, INITS)):
@@ -57,13 +60,41 @@ def estimates(mdp: MDP, plan: Plan, exact: Floats | None = None) -> Iterator[Est
     if plan.method == "policy-iteration":
         first = first_of(mdp.valid) if rng is None else pick(evenly(mdp.valid), rng)
         return policy_iteration(mdp, as_chances(mdp, first) if plan.policy is None else plan.policy)
-    if plan.method == "auto" and (mdp.n_states <= EXACT_LIMIT or mdp.gamma > 0.999):
-        # Heading straight for the goal is often optimal already, or nearly.
-        first = towards_goal(mdp, mdp.valid, otherwise=first_of(mdp.valid))
-        return policy_iteration(mdp, as_chances(mdp, first))
+    if plan.method == "auto" and (available() or mdp.n_states < 10 * LARGE or mdp.gamma > 0.999):
+        return _automatic(mdp, plan)
     values = np.zeros(mdp.n_states) if rng is None else rng.random(mdp.n_states) * ~mdp.terminal
     stream = sweeps(mdp, values, plan.evaluated(mdp), in_place=plan.method == "in-place")
     return _judged(mdp, plan, stream, exact)
+
+
+def _automatic(mdp: MDP, plan: Plan) -> Iterator[Estimate]:
+    """Tuned sweeps if it is large. Policy iteration if it is small, or sweeps can prove nothing."""
+    first = None
+    if (mdp.n_states >= LARGE or plan.for_display) and available() and _is_narrow(mdp):
+        from valuecraft.agents.tuned import tuned_sweeps
+
+        if mdp.gamma < 1:
+            digits = {"digits": 1e-3} if plan.for_display else {}
+            for estimate in tuned_sweeps(mdp, plan.tol, **digits):
+                yield estimate
+                if estimate.converged:
+                    return
+                if estimate.sweeps > MOST_TUNED_SWEEPS:
+                    break
+        elif np.median(mdp.expected_reward) < 0:  # a slight discount gives very nearly the policy
+            for estimate in tuned_sweeps(replace(mdp, gamma=1 - 1e-6), tol=1e-3):
+                yield Estimate(estimate.values)
+                first = estimate.actions
+                if estimate.sweeps > MOST_TUNED_SWEEPS:
+                    break
+    if first is None:  # heading straight for the goal is often optimal already, or nearly
+        first = towards_goal(mdp, mdp.valid, otherwise=first_of(mdp.valid))
+    yield from policy_iteration(mdp, as_chances(mdp, first))
+
+
+def _is_narrow(mdp: MDP) -> bool:
+    """The tuned solver keeps a state's actions, and its successors, as the bits of one number."""
+    return mdp.n_actions * mdp.next_state.shape[2] <= 64
 
 
 def exact_values(mdp: MDP, plan: Plan) -> Floats:

@@ -1,12 +1,16 @@
 """What can lead where. These questions are about which outcomes are possible, not how likely."""
 
+from typing import Any
+
 import numpy as np
 
+from valuecraft.agents.compiled import available, compiled
 from valuecraft.world.arrays import Bools, Ints
 from valuecraft.world.mdp import MDP
 
 NEVER = -1
 NO_ACTION = -1
+COMPILED_LINKS = 120_000  # where there are this many, the solver has loaded numba already
 
 
 def steps_to(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
@@ -15,15 +19,16 @@ def steps_to(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
     return _spread(targets, arrivals, origins)
 
 
-def reachable_from(mdp: MDP, start: int, allowed: Bools) -> Bools:
+def steps_from(mdp: MDP, start: int, allowed: Bools) -> Ints:
     origins, arrivals = _links(mdp, allowed)
-    return _spread(np.arange(mdp.n_states) == start, origins, arrivals) != NEVER
+    return _spread(np.arange(mdp.n_states) == start, origins, arrivals)
 
 
 def _links(mdp: MDP, allowed: Bools) -> tuple[Ints, Ints]:
-    possible = mdp.possible & allowed[:, :, None]
-    origins = np.repeat(np.arange(mdp.n_states, dtype=np.int32), possible.sum(axis=(1, 2)))
-    return origins, mdp.next_state[possible]
+    states, actions = np.nonzero(allowed & mdp.valid)
+    possible = mdp.probability[states, actions] > 0
+    origins = states.astype(np.int32).repeat(possible.sum(axis=1))
+    return origins, mdp.next_state[states, actions][possible]
 
 
 def _spread(seeds: Bools, tails: Ints, heads: Ints) -> Ints:
@@ -32,13 +37,14 @@ def _spread(seeds: Bools, tails: Ints, heads: Ints) -> Ints:
     first = np.append(0, np.bincount(tails, minlength=len(seeds)).cumsum())
     steps = np.where(seeds, 0, NEVER)
     queue = np.argsort(~seeds, kind="stable")
-    _breadth_first(first.data, neighbours.data, steps.data, queue.data, int(seeds.sum()))
+    if len(tails) > COMPILED_LINKS and available():
+        compiled(_breadth_first)(first, neighbours, steps, queue, int(seeds.sum()))
+    else:  # to plain Python, a memoryview is far quicker than an array
+        _breadth_first(first.data, neighbours.data, steps.data, queue.data, int(seeds.sum()))
     return steps
 
 
-def _breadth_first(
-    first: memoryview, neighbours: memoryview, steps: memoryview, queue: memoryview, queued: int
-) -> None:
+def _breadth_first(first: Any, neighbours: Any, steps: Any, queue: Any, queued: int) -> None:
     done = 0
     while done < queued:
         state = queue[done]

@@ -38,7 +38,7 @@ class Solution:
     @cached_property
     def values(self) -> Floats:
         values = self.estimate.values
-        if self.estimate.phase != "sweep":
+        if self.estimate.phase != "sweep" or self.method == "auto":
             return values
         best = q_values(self.mdp, values).argmax(axis=1, keepdims=True)
         return tidy(values, np.take_along_axis(q_sizes(self.mdp, values), best, axis=1)[:, 0])
@@ -79,6 +79,8 @@ class Solution:
     @cached_property
     def arrows(self) -> Bools:
         """[state, action]: what a picture points out. That is every tie, or else the policy."""
+        if self.estimate.actions is not None:  # whose ties are too fine to be sure of
+            return self.chances > 0
         return self.best if self.is_optimal else self.chances > 0
 
     @cached_property
@@ -91,6 +93,8 @@ class Solution:
     @cached_property
     def policy(self) -> Ints:
         """One action for each state, and −1 where the episode is over."""
+        if self.estimate.actions is not None:
+            return self.estimate.actions
         if self.is_optimal:
             return break_ties(self.mdp, self.best, self.values, self.estimate.policy)
         taken = self.chances > 0  # of several, a greedy one
@@ -144,7 +148,7 @@ def carry_out(
     stream = estimates(mdp, plan, exact)
     if sweeps is None:
         stream = until_finished(plan, stream)
-    last = next(stream)
+    last = Estimate(np.zeros(0))
     for estimate in stream:
         if sweeps is not None and estimate.sweeps > sweeps:
             break
@@ -160,7 +164,11 @@ def until_finished(plan: Plan, stream: Iterator[Estimate]) -> Iterator[Estimate]
     values: Floats = np.empty(0)
     for estimate in stream:
         yield estimate
-        stalled = estimate.phase == "sweep" and np.array_equal(estimate.values, values)
+        stalled = (
+            plan.method != "auto"
+            and estimate.phase == "sweep"
+            and np.array_equal(estimate.values, values)
+        )
         if estimate.converged or stalled or estimate.sweeps >= most:
             return
         values = estimate.values

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,12 +12,16 @@ import typer
 
 from valuecraft import api
 from valuecraft import options as o
+from valuecraft.agents.breakpoints import Breakpoint
 from valuecraft.agents.notes import notes
-from valuecraft.agents.solve import carry_out
+from valuecraft.agents.solve import Solution, carry_out
 from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
+from valuecraft.levels.files import check_suffix, create, save
 from valuecraft.levels.schema import checked_rules
+from valuecraft.progress import Progress, with_progress
 from valuecraft.world.errors import InputError, ValuecraftError
 from valuecraft.world.text import printable
+from valuecraft.world.world import World
 
 PLOTS = ("values", "start-value", "convergence")
 
@@ -47,13 +52,12 @@ def open_window(
 ) -> None:
     """Open a level in the window."""
     from valuecraft.viewer.engine import NoDisplayError
-    from valuecraft.viewer.solved import Solved
     from valuecraft.viewer.state import Viewer, overlays_named
     from valuecraft.viewer.window import Window
 
-    overlays, world = overlays_named(overlay), o.world_of(context)
-    plan = o.plan_of(context, world)
-    viewer = Viewer(Solved.of(world), context.obj, overlays, seed=seed, plan=plan)
+    overlays = overlays_named(overlay)
+    world, plan, solved = with_progress(partial(o.solved_of, context))
+    viewer = Viewer(solved, context.obj, overlays, seed=seed, plan=plan)
     viewer.playback.paused, viewer.presenting = paused, present
     if plan.method != "auto":
         viewer.to_lab().playing = not paused
@@ -84,8 +88,6 @@ def new_level(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as mine.toml.")],
 ) -> None:
     """Start a level from a commented template."""
-    from valuecraft.levels.files import create
-
     file = file if file.suffix else Path(f"{file}.toml")
     create(file)
     print(printable(f"Made {file}. Open it, and the window follows each time that you save it."))
@@ -107,16 +109,42 @@ def solve_level(
     step_reward: o.StepReward = None,
 ) -> None:
     """Print a level's values, policy and odds."""
-    world = o.world_of(context)
-    solution = carry_out(world.mdp, o.plan_of(context, world), sweeps)
+
+    def work(progress: Progress) -> tuple[World, Solution, list[str]]:
+        world = o.world_of(context)
+        progress.begin("Solving")
+        solution = carry_out(world.mdp, o.plan_of(context, world), sweeps, progress.watch)
+        progress.begin("Working out the odds")
+        return world, solution, notes(solution)
+
+    answer = with_progress(work)
     if json:
         from valuecraft.report import solution_json
 
-        sys.stdout.buffer.writelines(solution_json(world, solution, notes(solution)))
+        sys.stdout.buffer.writelines(solution_json(*answer))
     else:
         from valuecraft.terminal import print_solved
 
-        print_solved(world, solution, notes(solution), context.obj)
+        print_solved(*answer, context.obj)
+
+
+@cli.command("generate")
+def generate_level(
+    kind: Annotated[str, typer.Argument(metavar="maze|lake|terrain|caves")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="A .toml file.")],
+    size: Annotated[int | None, typer.Option(help="Blocks along each side.")] = None,
+    seed: o.Seed = 0,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+) -> None:
+    """Make a level from a seed."""
+    from valuecraft.levels.generator import generate
+
+    def work(progress: Progress) -> str:
+        progress.begin("Generating")
+        return generate(kind, size, seed)
+
+    create(output, with_progress(work), force)
+    print(f"Saved {printable(str(output))}")
 
 
 @cli.command("render")
@@ -138,11 +166,10 @@ def render_level(
 ) -> None:
     """Draw the 3D view to a file. With a method, a film shows its sweeps."""
     from valuecraft.viewer.export import export
-    from valuecraft.viewer.solved import Solved
     from valuecraft.viewer.state import Viewer, overlays_named
 
-    overlays, pixels, world = overlays_named(overlay), o.size_of(size), o.world_of(context)
-    plan, solved = o.plan_of(context, world), Solved.of(world)
+    overlays, pixels = overlays_named(overlay), o.size_of(size)
+    world, plan, solved = with_progress(partial(o.solved_of, context))
     if not solved.solution.converged:
         carry_out(world.mdp, plan, sweeps)  # raises, if what was asked for has no answer
     viewer = Viewer(solved, context.obj, overlays, pixels, seed, plan)
@@ -174,20 +201,26 @@ def plot_level(
         raise InputError(f"--kind can't be {kind!r}. Give one of: {', '.join(PLOTS)}.")
     if kind != "values" and (gammas, method, policy, sweeps) != (None,) * 4:
         raise InputError("--gammas, --method, --policy and --sweeps go only with --kind values.")
-    world = o.world_of(context)
-    plan = o.plan_of(context, world)
     listed = [o.parse_number(text) for text in (gammas or "").replace(",", " ").split()]
-    worlds = [world.with_rules(**checked_rules({"gamma": each})) for each in listed] or [world]
 
-    from valuecraft.viewer import plots
+    def work(progress: Progress) -> bytes:
+        from valuecraft.viewer import plots
 
-    with plots.drawing(output) as figure:
-        if kind == "values":
-            plots.heat_maps(figure, world, [carry_out(each.mdp, plan, sweeps) for each in worlds])
-        elif kind == "start-value":
-            plots.value_against_gamma(figure, world)
-        else:
-            plots.convergence(figure, world, init, seed)
+        world = o.world_of(context)
+        plan = o.plan_of(context, world)
+        worlds = [world.with_rules(**checked_rules({"gamma": each})) for each in listed] or [world]
+        progress.begin("Solving and drawing")
+        with plots.drawing(picture := io.BytesIO(), output.suffix) as figure:
+            if kind == "values":
+                plots.heat_maps(figure, world, [carry_out(w.mdp, plan, sweeps) for w in worlds])
+            elif kind == "start-value":
+                plots.value_against_gamma(figure, world)
+            else:
+                plots.convergence(figure, world, init, seed)
+        return picture.getvalue()
+
+    check_suffix(output, (".png", ".svg", ".pdf"))
+    save(output, with_progress(work))
     print(f"Saved {printable(str(output))}")
 
 
@@ -209,7 +242,12 @@ def vary_rule(
     usual = (-2.0, 0.0) if "reward" in rule else (0.0, 1.0)
     ends = usual[0] if low is None else low, usual[1] if high is None else high
     world = o.world_of(context)
-    found = api.vary(world, rule, *ends)
+
+    def work(progress: Progress) -> list[Breakpoint]:
+        progress.begin("Searching")
+        return api.vary(world, rule, *ends)
+
+    found = with_progress(work)
     if json:
         from valuecraft.report import breakpoints_json
 

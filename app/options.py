@@ -8,6 +8,8 @@ import typer
 from valuecraft.agents.planning import INITS, METHODS, Plan
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.policies import load_policy
+from valuecraft.progress import Progress
+from valuecraft.viewer.solved import Solved
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.world import World, build_world
@@ -64,6 +66,13 @@ def plan_of(context: typer.Context, world: World) -> Plan:
     if given["method"] not in (None, "auto"):
         method = given["method"]
     return Plan(method, policy, given["init"], given["seed"] or 0, given.get("tol", Plan.tol))
+
+
+def solved_of(context: typer.Context, progress: Progress) -> tuple[World, Plan, Solved]:
+    world = world_of(context)
+    plan = plan_of(context, world)
+    progress.begin("Solving")
+    return world, plan, Solved.of(world)
 
 
 def size_of(text: str) -> tuple[int, int]:

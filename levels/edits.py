@@ -33,7 +33,11 @@ def place(level: Level, cell: Cell, block: Block) -> Level:
     """Put a block in a cell, whatever was there."""
     column = _column(level, cell)
     column[cell[1]] = block
-    return _with_column(level, cell, column)
+    under = column[cell[1] - 1]  # a goal, or a block that does something, is kept when built on
+    is_plain = under in (ground_of(level.palette), block, Block(under.name, look=under.look))
+    return _with_column(
+        level, cell, column, refill=is_plain or block.matter == Matter.AIR or not cell[1]
+    )
 
 
 def dig(level: Level, cell: Cell) -> Level:
@@ -125,7 +129,7 @@ def _column(level: Level, cell: Cell) -> list[Block]:
     return column + [AIR] * max(2, y + 2 - len(column))
 
 
-def _with_column(level: Level, cell: Cell, column: list[Block]) -> Level:
+def _with_column(level: Level, cell: Cell, column: list[Block], refill: bool = True) -> Level:
     x, _, z = cell
     while column and column[-1] == AIR:
         column.pop()
@@ -139,7 +143,7 @@ def _with_column(level: Level, cell: Cell, column: list[Block]) -> Level:
     # A map can't say what is buried. So that it can stay a map, fill a pillar as it would.
     was = level.blocks[x : x + 1, :, z : z + 1]
     is_pillar = all(block.matter == Matter.SOLID for block in column[:-1])
-    if level.from_map and is_pillar and unstack(level.palette, was).exact.all():
+    if refill and level.from_map and is_pillar and unstack(level.palette, was).exact.all():
         tops, heights, _ = unstack(palette, new)
         new = stack(palette, tops, heights, layers) if heights.min() >= 0 else new
     if [palette[p] for p in new.ravel()] == [palette[p] for p in was.ravel()]:

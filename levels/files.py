@@ -39,12 +39,15 @@ map = """
 '''
 
 
-@contextmanager
-def draft_of(file: Path, suffixes: Sequence[str] = ()) -> Iterator[Path]:
-    """A path to write to, with a lower-case suffix. It replaces the file if all goes well."""
-    if suffixes and file.suffix.lower() not in suffixes:
+def check_suffix(file: Path, suffixes: Sequence[str]) -> None:
+    if file.suffix.lower() not in suffixes:
         choices = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
         raise InputError(f"{file}: can't tell what to make. End the name with {choices}.")
+
+
+@contextmanager
+def draft_of(file: Path) -> Iterator[Path]:
+    """A path to write to, with a lower-case suffix. It replaces the file if all goes well."""
     try:
         target = file.resolve()  # so that a link stays a link
         if target.is_file() and not target.stat().st_mode & 0o200:
@@ -67,12 +70,12 @@ def save(file: Path, data: bytes) -> None:
         draft.write_bytes(data)
 
 
-def create(file: Path) -> None:
-    """A new level, from the template."""
-    if os.path.lexists(file):
+def create(file: Path, text: str = TEMPLATE, replace: bool = False) -> None:
+    """A new level file."""
+    check_suffix(file, (".toml", ".txt"))
+    if os.path.lexists(file) and not replace:
         raise InputError(f"{file}: exists already, and was left as it is. Choose another name.")
-    with draft_of(file, (".toml", ".txt")) as draft:
-        draft.write_text(TEMPLATE, encoding="utf-8")
+    save(file, text.encode())
 
 
 def unused_name(file: Path) -> Path:

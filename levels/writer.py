@@ -1,5 +1,6 @@
 """Level → level file. It is written over the old text, so comments, order and form survive."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -25,7 +26,9 @@ def write_level(level: Level, over: Source) -> str:
     document: Any = tomlkit.parse(f'map = """\n{over.text}"""\n' if bare else over.text)
     spelling = Spelling(level, document["legend"].unwrap() if "legend" in document else {})
     if "layers" in document or not _write_map(document, level, spelling):
-        _write_layers(document, level, spelling)
+        style = document.get("map")
+        document = document if style is None else _with_layers_for_map(document)
+        _write_layers(document, level, spelling, style)
     _write_columns(document, level)
     for rule, value in vars(level.rules).items():
         if value is None:
@@ -62,11 +65,17 @@ def _write_map(document: Any, level: Level, spelling: Spelling) -> bool:
     return True
 
 
-def _write_layers(document: Any, level: Level, spelling: Spelling) -> None:
-    if "layers" not in document:
-        document.pop("heights", None)
-        del document["map"]
-        document["layers"] = tomlkit.array().multiline(True)
+def _with_layers_for_map(document: Any) -> Any:
+    """The new key takes the old one's very place, and every comment stays."""
+    for key in {"map", "heights"} & set(document):
+        document[key] = f"<{key}>"
+    text = re.sub(r"""['"]?map['"]?(\s*=\s*)"<map>\"""", r"layers\1[]", document.as_string())
+    document = tomlkit.parse(re.sub(r"""['"]?heights['"]?\s*=\s*"<heights>" *""", "", text))
+    document["layers"].multiline(True)
+    return document
+
+
+def _write_layers(document: Any, level: Level, spelling: Spelling, style: String | None) -> None:
     layers, (width, height, depth) = document["layers"], level.blocks.shape
     filled = level.table(lambda block: block.matter != Matter.AIR)[level.blocks].max(axis=(0, 2))
     count = max(len(layers), level.start[1] + 1, len(np.trim_zeros(filled, "b")))
@@ -78,7 +87,7 @@ def _write_layers(document: Any, level: Level, spelling: Spelling) -> None:
     new = spelling.spell(blocks, old, lambda cell: (cell[0], cell[1] - 1, cell[2]), level.start)
     for y in range(count):
         if y == len(layers):
-            layers.append(_grid(layers[-1] if y else None, new[:, y]))
+            layers.append(_grid(layers[-1] if y else style, new[:, y]))
         elif not np.array_equal(old[:, y], new[:, y]):
             layers[y] = _grid(layers[y], new[:, y])
 

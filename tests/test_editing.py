@@ -365,3 +365,46 @@ def test_a_fence_holds_the_creeper_off_and_lava_is_deadly_to_the_player():
     press(user, "d")
     wait(user, lambda: "died" in user.viewer.message)
     assert user.viewer.chase.cell == (6, 1, 0)
+
+
+def test_undoing_a_reload_brings_back_the_rules_too(file):
+    user = editing(vc.load(file))
+    user.viewer.lab.tuning.set("gamma", 0.5)
+    file.write_text('gamma = 0.7\nmap = "S.G"')
+    wait(user, lambda: start_value(user) == 0.7)
+    press(user, "ctrl+z")
+    assert start_value(user) == 0.125
+
+
+def test_a_change_on_disk_that_was_put_off_comes_in_once_the_edits_are_undone(file):
+    user = editing(vc.load(file))
+    use(user, LAVA, 2)
+    file.write_text('map = "S.G"')
+    wait(user, lambda: user.viewer.question)
+    press(user, "3 ctrl+z")
+    wait(user, lambda: start_value(user) == 0.9)
+
+
+def test_quitting_asks_if_the_window_holds_the_only_copy(file):
+    user = editing(vc.load(file))
+    file.unlink()
+    press(user, "ctrl+q 1")
+    assert "S...G" in file.read_text()
+
+
+def test_only_an_edit_is_compared():
+    user = editing(flat("S...G/....."))
+    for other_change in (
+        lambda: press(user, "tab a tab e"),
+        lambda: user.viewer.lab.tuning.set("gamma", 0.5),
+    ):
+        use(user, "u", 2, 1)
+        assert user.viewer.lab.tuning.before
+        other_change()
+        user.advance(0)
+        assert user.viewer.lab.tuning.before is None
+
+
+def test_no_other_prize_distracts_the_creeper_from_the_chase():
+    user = editing("teleports", "tab")
+    wait(user, lambda: user.viewer.message.startswith("Caught"))

@@ -205,3 +205,18 @@ def test_saving_keeps_links_and_permissions(tmp_path):
     file.chmod(0o400)
     with pytest.raises(vc.InputError, match="read-only"):
         files.save(file, b"newer")
+
+
+def test_turning_a_map_into_layers_keeps_every_comment_in_its_place():
+    text = '# 1\nmap = """\nS . G\n""" # 2\n# 3\nheights = "000" # 4\ngamma = 1\n# 5\n[legend]\n'
+    new = saved(edits.place(level_of(text), (1, 3, 0), STONE)).decode()
+    order = [
+        new.index(part)
+        for part in ("# 1", "layers", ". . G", "# 2", "# 3", "# 4", "gamma", "# 5\n[legend]")
+    ]
+    assert order == sorted(order)
+
+
+def test_building_on_a_goal_and_breaking_that_leaves_the_goal():
+    level = level_of('map = "S.G"')
+    assert saved(edits.dig(edits.place(level, (2, 1, 0), STONE), (2, 1, 0))) == level.data

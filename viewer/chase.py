@@ -30,9 +30,9 @@ class Chase:
         self.home = self.cell = world.cell(int(goals[0] if len(goals) else far.argmax()))
 
     def _rebuild(self) -> None:
-        """The player's own world has no goals, and no slips."""
+        """The player's own world has no slips, and no goal or prize to distract the Creeper."""
         self._built_from = level = self.history.level
-        palette = tuple(BLOCKS["grass"] if block.goal else block for block in level.palette)
+        palette = tuple(map(_with_no_prize, level.palette))
         self.world = build_world(
             replace(level, palette=palette, rules=replace(level.rules, slip=0))
         )
@@ -78,6 +78,15 @@ class Chase:
         if self._of != (level, self.cell):
             self._of, self._level = (level, self.cell), _with_goal_under(level, self.cell)
         return self._level
+
+
+def _with_no_prize(block: Block) -> Block:
+    if block.goal:
+        return BLOCKS["grass"]
+    reward, on_exit = (
+        pay if pay is None or pay <= 0 else 0.0 for pay in (block.reward, block.exit_reward)
+    )
+    return replace(block, reward=reward, exit_reward=on_exit)
 
 
 def _with_goal_under(level: Level, cell: Cell) -> Level:

@@ -32,6 +32,7 @@ class Document:
         self.file = level.file
         self.data = level.data or files.TEMPLATE.encode()  # the text that the level came from
         self.problem = ""  # with the file as it now is
+        self.put_off: Revision | None = None  # one that came while there were unsaved edits
         self._saved_version = self.history.version
         self._stamp: object = None
         self._seen = self.data
@@ -40,6 +41,10 @@ class Document:
     @property
     def unsaved(self) -> bool:
         return self.history.version != self._saved_version
+
+    @property
+    def is_gone(self) -> bool:
+        return self.file is not None and not self.file.exists()
 
     def changed_on_disk(self) -> bool:
         return self.file is not None and self.file.exists() and read_bytes(self.file) != self.data
@@ -74,7 +79,7 @@ class Document:
             return
         data, self._stamp = read_bytes(file), stamp
         if data == old:
-            self.problem = ""
+            self.problem, self.put_off = "", None
         elif data != self._seen:
             self._reading = in_background(
                 lambda: Revision(decode_level(file, data), decode_level(file, old).rules)
@@ -84,6 +89,7 @@ class Document:
     def adopt(self, level: Level) -> None:
         """Take the file's version. The one on screen stays an undo away."""
         self.history.change(level)
+        self.put_off = None
         self.data, self._saved_version = level.data, self.history.version
 
     def save(self, file: Path, rules: Rules) -> None:
@@ -91,5 +97,5 @@ class Document:
         text = write_level(replace(self.history.level, rules=rules), old)
         data = files.encoded_like(text, self.data)
         files.save(file, data)
-        self.file, self.data, self._seen = file, data, data
+        self.file, self.data, self._seen, self.put_off = file, data, data, None
         self._saved_version, self._reading, self.problem = self.history.version, None, ""

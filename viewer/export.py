@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from valuecraft.levels.files import draft_of
+from valuecraft.levels.files import check_suffix, draft_of
 from valuecraft.viewer.engine import open_buffer
 from valuecraft.viewer.playback import WAIT_SECONDS
 from valuecraft.viewer.scene import compose
@@ -23,7 +23,8 @@ def export(viewer: Viewer, file: Path, sweeps: int | None = None) -> None:
     """A film plays the method up to `sweeps`, then an episode. A still shows where it stops."""
     writers: dict[str, Callable[[Viewer, Path], None]] = {".png": _png, ".gif": _gif, ".mp4": _mp4}
     viewer.interactive = False
-    with draft_of(file, list(writers)) as draft:
+    check_suffix(file, list(writers))
+    with draft_of(file) as draft:
         viewer.lab.last_sweep = sweeps
         if viewer.lab.timeline:
             viewer.playback.paused = viewer.lab.playing = True

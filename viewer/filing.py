@@ -30,11 +30,14 @@ def keep_up(viewer: Viewer) -> None:
             leave(viewer, partial(viewer.switch_to, solved))
         except ValuecraftError as error:
             viewer.say(str(error))
+    elif viewer.document.put_off and not viewer.document.unsaved:
+        _reload(viewer, viewer.document.put_off)
     elif revision := viewer.document.look():
         reload = partial(_reload, viewer, revision)
         if not viewer.document.unsaved:
             reload()
             return
+        viewer.document.put_off = revision
         viewer.question = Question(
             "The file has changed on disk, and you have unsaved edits here.",
             ("Keep both: save mine as a copy", partial(_save_copy, viewer, _nothing)),
@@ -45,12 +48,15 @@ def keep_up(viewer: Viewer) -> None:
 
 def _reload(viewer: Viewer, revision: Revision) -> None:
     """A slider stays where it was put, unless the file has changed that very rule."""
-    level, tuning = revision.level, viewer.lab.tuning
+    level, tuning, history = revision.level, viewer.lab.tuning, viewer.document.history
     viewer.stop_chasing()
-    viewer.document.adopt(level)
-    for rule in VARIABLE_RULES:
-        if getattr(level.rules, rule) != getattr(revision.rules_before, rule):
-            tuning.set(rule, getattr(level.rules, rule))
+    unchanged = (
+        r for r in VARIABLE_RULES if getattr(level.rules, r) == getattr(revision.rules_before, r)
+    )
+    rules = replace(level.rules, **{rule: getattr(tuning.rules, rule) for rule in unchanged})
+    history.level = replace(history.level, rules=tuning.rules)  # for Undo to come back to
+    viewer.note_rules()
+    viewer.document.adopt(replace(level, rules=rules))
     tuning.set_home_rules(level.rules)
     viewer.say("Reloaded.")
 
@@ -98,17 +104,20 @@ def _save_to(viewer: Viewer, file: Path, then: Then) -> None:
         return
     tuning.set_home_rules(tuning.rules)
     then()
-    viewer.say(f"Saved as {file.absolute()}")
+    viewer.say(
+        f"Saved as {file.absolute()}" + ", without what was built in the chase" * bool(viewer.chase)
+    )
 
 
 def leave(viewer: Viewer, then: Then) -> None:
-    if not viewer.document.unsaved:
+    document = viewer.document
+    if not document.unsaved and not document.is_gone:
         then()
         return
     viewer.question = Question(
-        "This level has unsaved edits.",
-        ("Save them", partial(save, viewer, then)),
-        ("Throw them away", then),
+        "This level has unsaved edits." if document.unsaved else "This level's file has gone.",
+        ("Save it", partial(save, viewer, then)),
+        ("Leave without saving", then),
         ("Cancel", _nothing),
     )
 

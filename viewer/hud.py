@@ -198,7 +198,7 @@ class _Layout:
         viewer, editor = self.viewer, self.viewer.editor
         chosen = {"block": editor.slot, "break": len(editor.slots)}.get(editor.tool)
         words = (
-            "You are the goal. Run with W A S D, and build to hold it off."
+            "Run with W A S D, and build to hold it off (for this chase only)."
             if viewer.chase
             else edit_panels.hint(editor)
         )

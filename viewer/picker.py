@@ -2,14 +2,17 @@
 
 from concurrent.futures import Future
 from pathlib import Path
+from random import randrange
 from typing import NamedTuple
 
 from platformdirs import user_documents_path
 
 from valuecraft.levels.catalog import Catalog
+from valuecraft.levels.generator import KINDS, generated_level
 from valuecraft.levels.reader import name_of, read_level
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.solved import Solved
+from valuecraft.world.level import Level
 from valuecraft.world.text import printable
 from valuecraft.world.world import build_world
 
@@ -21,7 +24,14 @@ def own_folder() -> Path:
 class Entry(NamedTuple):
     name: str
     about: str
-    file: Path
+    file: Path | None  # with none, the name is a kind of level to generate
+
+    def level(self) -> Level:
+        return (
+            read_level(self.file)
+            if self.file
+            else generated_level(self.name, seed=randrange(10_000))
+        )
 
 
 class Picker:
@@ -41,12 +51,13 @@ class Picker:
                 Entry(name, self.catalog.title(file), file)
                 for name, file in self.catalog.bundled().items()
             ),
+            *(Entry(kind, "Generated: a new one each time", None) for kind in KINDS),
             *(
                 Entry(printable(name_of(file)), f"Your file: {printable(path)}", file)
                 for path, file in own
             ),
         )
-        files = [entry.file.resolve() for entry in self.entries]
+        files = [entry.file and entry.file.resolve() for entry in self.entries]
         self.chosen = (
             files.index(current.resolve()) if current and current.resolve() in files else 0
         )
@@ -56,7 +67,7 @@ class Picker:
 
     def open(self, place: int) -> Entry:
         entry = self.entries[place]
-        self._opening = in_background(lambda: Solved.of(build_world(read_level(entry.file))))
+        self._opening = in_background(lambda: Solved.of(build_world(entry.level())))
         return entry
 
     def is_ready(self) -> bool:

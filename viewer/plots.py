@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from warnings import catch_warnings, filterwarnings
 
 import numpy as np
@@ -17,7 +16,6 @@ from matplotlib.ticker import MaxNLocator
 from valuecraft.agents.bellman import distance
 from valuecraft.agents.planning import Plan, estimates, exact_values
 from valuecraft.agents.solve import Solution, solve, until_finished
-from valuecraft.levels.files import draft_of
 from valuecraft.viewer import heat
 from valuecraft.viewer.plan_view import Storey, storeys
 from valuecraft.world.errors import InputError, UnboundedError
@@ -38,14 +36,14 @@ LINES = {
 
 
 @contextmanager
-def drawing(file: Path) -> Iterator[Figure]:
-    """A figure to draw on, which is then saved."""
-    with draft_of(file, (".png", ".svg", ".pdf")) as draft, rc_context(), catch_warnings():
+def drawing(into: BinaryIO, suffix: str) -> Iterator[Figure]:
+    """A figure to draw on, which is then written out."""
+    with rc_context(), catch_warnings():
         rcParams.update({"font.size": 16, "mathtext.fontset": "cm", "savefig.dpi": 150})
         filterwarnings("ignore", "Glyph .* missing")  # a title may be in any script
         figure = Figure(SLIDE, layout="constrained")
         yield figure
-        figure.savefig(draft)
+        figure.savefig(into, format=suffix[1:].lower())
 
 
 def _title(figure: Figure, world: World) -> None:

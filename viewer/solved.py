@@ -8,7 +8,7 @@ import numpy as np
 
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.notes import notes
-from valuecraft.agents.planning import Plan
+from valuecraft.agents.planning import LARGE, Plan
 from valuecraft.agents.policy import as_chances, first_of
 from valuecraft.agents.solve import Solution, carry_out
 from valuecraft.world.arrays import Floats
@@ -32,6 +32,7 @@ class Solved:
         hurry: bool = False,
         guess: Floats | None = None,
         outdated: Event | None = None,
+        tuned: bool = False,
     ) -> "Solved":
         """With no answer, there is still something to look at, and a note that says what it is.
 
@@ -43,7 +44,11 @@ class Solved:
                 raise CancelledError
 
         try:
-            plan = Plan() if guess is None else Plan("policy-iteration", guess)
+            plan = (
+                Plan(for_display=tuned or world.mdp.n_states >= LARGE)
+                if guess is None
+                else Plan("policy-iteration", guess)
+            )
             solution = carry_out(world.mdp, plan, watch=give_up_if_outdated)
         except UnboundedError as error:
             shown = f"These are the values after {SWEEPS_IF_UNBOUNDED} sweeps."

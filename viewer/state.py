@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from valuecraft.agents.planning import Plan
 from valuecraft.agents.solve import Solution
 from valuecraft.levels import edits
@@ -21,6 +23,7 @@ from valuecraft.viewer.playback import SPEEDS, Playback
 from valuecraft.viewer.rig import Rig
 from valuecraft.viewer.solved import Solved
 from valuecraft.world.errors import InputError
+from valuecraft.world.level import VARIABLE_RULES, Level
 from valuecraft.world.text import counted
 from valuecraft.world.world import World
 
@@ -83,7 +86,8 @@ class Viewer:
         self.chase: Chase | None = None
         self.mode = "watch" if self.mode == "chase" else self.mode
         self.framed = solved.world  # what the camera fits, which a small edit does not change
-        self._level_shown = solved.world.level
+        self._level_shown, self._was_chasing = solved.world.level, False
+        self.note_rules()
         self.editor.aim = self.editor.stroke = None
         self.lab = Lab(solved, plan)
         self.playback = Playback(solved.world, self.lab.shown, self.seed)
@@ -137,18 +141,27 @@ class Viewer:
         level = self.chase.level if self.chase else self.document.history.level
         tuning, stroke = self.lab.tuning, self.editor.stroke
         if level is not self._level_shown:
-            if not (stroke and stroke.compared):
+            if self.chase or self._was_chasing:
+                tuning.before = None
+            elif not (stroke and stroke.compared) and not _plays_alike(level, self._level_shown):
                 tuning.remember()
+            for rule in () if self.chase else VARIABLE_RULES:  # as a reload, or its undoing, has it
+                if getattr(level.rules, rule) != getattr(self._level_rules, rule):
+                    tuning.set(rule, getattr(level.rules, rule))
+            self.note_rules()
             if stroke:
                 stroke.compared = True
             pinned = None if self.pinned is None else self.world.cell(self.pinned)
             # A player who keeps running would cancel every solve, so those are left to finish.
             tuning.edit(level, cancel=self.chase is None)
-            self._level_shown, self.hovered = level, None
+            self._level_shown, self._was_chasing, self.hovered = level, bool(self.chase), None
             self.pinned = pinned and tuning.home.nearest_state(pinned)
         old, new = self.framed.level.blocks.shape, level.blocks.shape
         if not stroke and (old[::2] != new[::2] or new[1] > old[1] + 1):
             self.framed, self.rig.level_shape = tuning.home, new
+
+    def note_rules(self) -> None:
+        self._level_rules = self.document.history.level.rules
 
     @property
     def history(self) -> History:
@@ -316,6 +329,11 @@ class Viewer:
             self.say(f"Cutaway: floor {cuts.index(self.cutaway) + 1} of {len(cuts) + 1}")
         else:
             self.say("Cutaway: " + ("off" if self.cutaway == "off" else "following the Creeper"))
+
+
+def _plays_alike(one: Level, other: Level) -> bool:
+    same = (one.palette, one.start, one.rules) == (other.palette, other.start, other.rules)
+    return same and np.array_equal(one.blocks, other.blocks)
 
 
 def _along(choices: tuple[T, ...], current: T, by: int) -> T:

@@ -6,7 +6,6 @@ from functools import partial
 from threading import Event
 from time import perf_counter
 
-from valuecraft.agents.planning import EXACT_LIMIT
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sliders import Marks, Slider
 from valuecraft.viewer.solved import Solved
@@ -25,7 +24,6 @@ class Tuning:
         self.rules = solved.world.level.rules  # what is wanted; `solved` may be a moment behind
         self.set_home_rules(self.rules)
         self.dragging = False
-        self._near = False  # whether the last policy is likely to be nearly right
         self._hurried = False
         self._turn = 0  # the sliders take turns to search
         self._solving: Future[Solved] | None = None
@@ -60,12 +58,8 @@ class Tuning:
         self.rules = replace(
             level.rules, **{rule: getattr(self.rules, rule) for rule in VARIABLE_RULES}
         )
-        old, self.home = self.home, build_world(replace(level, rules=self.rules))
+        self.home = build_world(replace(level, rules=self.rules))
         self.solved = self.solved.carried_to(self.home)
-        goals = (
-            world.cells[world.mdp.goal[: len(world.cells)]].tobytes() for world in (old, self.home)
-        )
-        self._near = self.rules.slip > 0 and len(set(goals)) == 1
         self._marks.clear()
         if cancel:
             self._outdated.set()
@@ -77,17 +71,15 @@ class Tuning:
             return
         last, small = self.solved, self.home.mdp.n_states <= AT_ONCE
         if last.provisional or self.rules != last.world.level.rules:
+            self.before = self.before if last.provisional else None  # a slider is no edit
             self._hurried, self._outdated = self.dragging, Event()
-            near = self._near if last.provisional else self.dragging
-            guess = (
-                last.solution.chances if near and last.world.mdp.n_states <= EXACT_LIMIT else None
-            )
+            guess = last.solution.chances if small and self.dragging else None
             world = (
                 last.world
                 if self.rules == last.world.level.rules
                 else last.world.with_rules(**vars(self.rules))
             )
-            work = partial(Solved.of, world, self._hurried, guess, self._outdated)
+            work = partial(Solved.of, world, self._hurried, guess, self._outdated, tuned=not small)
             if small:
                 self.solved = work()
             else:
