@@ -34,7 +34,7 @@ def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
         why = "it collects more that way" if gains else "the way there costs more than it pays"
         advice = _when_it_would_go(mdp) if try_other_gammas else ""
         yield f"Hiding from the goal for ever is optimal: {why}. {advice}".strip()
-    elif solution.converged and steps is None:
+    elif solution.converged and steps is None and success + death < 1 - 1e-7:
         yield f"This policy has a {percent(1 - success - death)} chance of never ending."
 
     if doomed := int(np.isneginf(solution.values).sum()):

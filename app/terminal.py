@@ -49,7 +49,10 @@ def print_solved(world: World, solution: Solution, notes: list[str], catalog: Ca
 
     success, death, steps = solution.odds
     mean = "it may never end" if steps is None else f"mean steps {number(steps)}"
-    console.print(f"Start {world.cell(mdp.start)}: value {number(solution.values[mdp.start])}")
+    value, bound = solution.values[mdp.start], solution.error_bound or 0
+    swept = solution.estimate.actions is not None  # only then may tiny values lack their digits
+    shown = "too near 0 to tell" if swept and abs(value) < bound else number(value)
+    console.print(f"Start {world.cell(mdp.start)}: value {shown}")
     console.print(f"Success {percent(success)}, death {percent(death)}; {mean}.")
     route = path(mdp, solution.policy, mdp.start)
     if rules.slip and solution.is_optimal and mdp.goal[route[-1]]:

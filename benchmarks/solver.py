@@ -57,25 +57,30 @@ def quantecon(mdp: vc.MDP, method: str) -> Run:
 
 def storm(mdp: vc.MDP) -> Run:
     import stormpy
+    from stormpy import datastructures, models
 
     if mdp.gamma == 1:
         raise NotImplementedError
     state, _, reward, matrix = sparse_form(mdp)
     entries = matrix.tocoo()
-    builder = stormpy.SparseMatrixBuilder(
+    builder = datastructures.SparseMatrixBuilder[float](
         0, 0, 0, force_dimensions=False, has_custom_row_grouping=True
     )
     groups = np.searchsorted(state, np.arange(mdp.n_states)).tolist()
     builder.add_next_values(
         entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), groups
     )
-    labels = stormpy.StateLabeling(mdp.n_states)
+    labels = models.StateLabeling(mdp.n_states)
     labels.add_label("init")
     labels.add_label_to_state("init", mdp.start)
-    rewards = {"": stormpy.SparseRewardModel(optional_state_action_reward_vector=reward.tolist())}
-    model = stormpy.SparseMdp(stormpy.SparseModelComponents(builder.build(), labels, rewards))
+    rewards = {
+        "": models.SparseRewardModel[float](optional_state_action_reward_vector=reward.tolist())
+    }
+    model = models.SparseMdp[float](
+        models.SparseModelComponents[float](builder.build(), labels, rewards)
+    )
     [query] = stormpy.parse_properties(f"Rmax=? [Cdiscount={mdp.gamma}]")
-    return lambda: stormpy.model_checking(model, query, only_initial_states=False).get_values()
+    return lambda: stormpy.model_checking(model, query, only_initial_states=False).values
 
 
 TOOLS: dict[str, Callable[[vc.MDP], Run]] = {

@@ -203,7 +203,7 @@ def test_only_the_chunks_that_an_edit_touches_are_meshed_again():
     after = user.frame.layers
     assert [
         n for n in after if n.startswith("blocks") and after[n].quads is not before[n].quads
-    ] == ["blocks (16, 16)"]
+    ] == ["blocks (1, 1)"]
     assert after["island"] is before["island"]
 
 

@@ -39,6 +39,11 @@ class Orbit:
     zoom: float = 1.0
     pan_x: float = 0.0
     pan_z: float = 0.0
+    pan_y: float = 0.0
+
+    @property
+    def pan(self) -> Floats:
+        return np.array([self.pan_x, self.pan_y, self.pan_z])
 
     def turned(self, yaw: float, pitch: float) -> "Orbit":
         return replace(self, yaw=self.yaw + yaw, pitch=float(np.clip(self.pitch + pitch, *PITCHES)))
@@ -46,7 +51,7 @@ class Orbit:
     def eased_to(self, target: "Orbit", fraction: float) -> "Orbit":
         here, there = np.array(astuple(self)), np.array(astuple(target))
         here[0] = there[0] + (here[0] - there[0] + 180) % 360 - 180  # the short way round
-        if np.abs((there - here) * (1, 1, 50 / target.zoom, 10, 10)).max() < 0.1:
+        if np.abs((there - here) * (1, 1, 50 / target.zoom, 10, 10, 10)).max() < 0.1:
             return target
         return Orbit(*(here + (there - here) * fraction).tolist())
 
@@ -69,6 +74,7 @@ class Camera:
     size: tuple[int, int]
     distance: float  # to what it looks at
     far: float
+    orbit: Orbit
 
     def project(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """Each point's pixel, and the pixels that one block spans there: 0 behind the camera."""
@@ -95,9 +101,9 @@ def frame(points: Floats, orbit: Orbit, size: tuple[int, int], area: Box) -> Cam
     low, high = (across + slopes * depth).min(axis=0), (across - slopes * depth).max(axis=0)
     eye_depth = ((low - high) / (2 * slopes)).min()
     middle_depth = (depth.min() + depth.max()) / 2
-    focus = np.append((low + high) / 2, middle_depth) @ axes + (orbit.pan_x, 0, orbit.pan_z)
+    focus = np.append((low + high) / 2, middle_depth) @ axes + orbit.pan
     fitted = float(middle_depth - eye_depth)
     distance = max(fitted / orbit.zoom, NEAREST)
     centre = area.left + area.width / 2, area.top + area.height / 2
     far = distance + 4 * fitted + 150
-    return Camera(focus - axes[2] * distance, axes, focal, centre, size, distance, far)
+    return Camera(focus - axes[2] * distance, axes, focal, centre, size, distance, far, orbit)

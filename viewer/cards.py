@@ -62,10 +62,15 @@ def caption(text: str, ink: Ink, room: float, scale: float, most_lines: int = 3)
 
 
 @lru_cache(maxsize=2)
-def legend(low: float, high: float, scale: float) -> Panel:
+def legend(colours: heat.Scale, scale: float) -> Panel:
+    low, high, word = (
+        colours.low + colours.least,
+        colours.high,
+        "value (log)" if colours.least else "value",
+    )
     ends, bar = [number(low, 3), number(high, 3)], 130
-    panel = Panel(sum(width_of(t, 16, scale) for t in ("value", *ends)) + bar + 54, 32, scale)
-    x = panel.text(panel.text(PAD, 16, "value", 16, FAINT) + PAD, 16, ends[0], 16) + 7
+    panel = Panel(sum(width_of(t, 16, scale) for t in (word, *ends)) + bar + 54, 32, scale)
+    x = panel.text(panel.text(PAD, 16, word, 16, FAINT) + PAD, 16, ends[0], 16) + 7
     panel.fill(Box(x - 1, 7, bar + 2, 18), FAINT)
     left, top, right, bottom = panel.pixels(Box(x, 8, bar, 16))
     ramp = heat.colours(
@@ -103,7 +108,7 @@ def _button_sizes(scale: float) -> tuple[list[int], list[float]]:
 @lru_cache(maxsize=2)
 def toolbar_scale(usual: float, pixels: int) -> float:
     """A little smaller, if that keeps it to one row."""
-    scales = (usual * percent / 100 for percent in range(100, 82, -2))
+    scales = (usual * percent / 100 for percent in range(100, 78, -2))
     return next((s for s in scales if (np.sum(_button_sizes(s)) + 12) * s <= pixels), usual)
 
 

@@ -1,18 +1,27 @@
-"""A level's blocks, meshed a chunk at a time, so that an edit remeshes only what it touched."""
+"""A level's blocks, meshed a chunk at a time.
 
+Only chunks that are in view and near enough get a mesh, and an edit remeshes only what it touched.
+"""
+
+from collections import OrderedDict
 from functools import lru_cache
-from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from valuecraft.viewer import mesh
+from valuecraft.viewer.camera import Camera
 from valuecraft.viewer.floors import Floor
 from valuecraft.viewer.mesh import Quads
 from valuecraft.viewer.voxels import Voxels, appearances
+from valuecraft.world.arrays import Bools, Floats, Ints
 
 SIDE = 16
-SIDE_IN_LARGE_LEVELS = 32  # where more chunks would cost more in every frame than they save
+ALWAYS_WHOLE = 16  # chunks: a level no larger is never simplified
+NEAR = 13  # the pixels that a block must span
+MOST_NEAR, MOST_KEPT = 48, 600
+
+Place: TypeAlias = tuple[int, int]  # of a chunk, counted in chunks
 
 
 class Chunk(NamedTuple):
@@ -20,23 +29,93 @@ class Chunk(NamedTuple):
     lava: Quads
 
 
-@lru_cache(maxsize=4)
-def chunks(floor: Floor) -> dict[tuple[int, int], Chunk]:
-    level = floor.world.level
-    looks = appearances(level.palette)[level.blocks]
-    width, _, depth = looks.shape
-    side = SIDE if width * depth <= 128**2 else SIDE_IN_LARGE_LEVELS
-    bordered = np.pad(looks, ((1, 1), (0, 0), (1, 1)))  # a chunk's faces depend on its neighbours
+_kept: OrderedDict[object, Chunk] = OrderedDict()
+
+
+def near_chunks(floor: Floor, camera: Camera, most_new: int) -> dict[Place, Chunk]:
+    """Those that are wanted but not yet meshed are left for later frames, beyond `most_new`."""
+    whole = _middles(floor)[..., 0].size <= ALWAYS_WHOLE
     found = {}
-    for x, z in product(range(0, width, side), range(0, depth, side)):
-        part = bordered[x : x + side + 2, :, z : z + side + 2]
-        part = part[:, : max(1, len(np.trim_zeros(part.max(axis=(0, 2)), "b")))]  # less its sky
-        found[x, z] = _meshed(x, z, floor.cut, part.shape, part.tobytes())
+    for place in _wanted(floor, None if whole else camera):
+        key, part = _content(floor, place)
+        if key not in _kept and (whole or most_new > 0):
+            _kept[key], most_new = _meshed(part, place, floor.cut), most_new - 1
+        if key in _kept:
+            _kept.move_to_end(key)
+            found[place] = _kept[key]
+    while len(_kept) > MOST_KEPT:
+        _kept.popitem(last=False)
     return found
 
 
-@lru_cache(maxsize=1200)
-def _meshed(x: int, z: int, cut: int | None, shape: tuple[int, ...], content: bytes) -> Chunk:
-    voxels = Voxels(np.frombuffer(content, np.uint16).reshape(shape), cut, border=1)
+@lru_cache(maxsize=1)
+def in_view(floor: Floor, camera: Camera) -> tuple[Bools, Floats]:
+    """For each chunk: whether any of it may be on the screen, and the pixels that a block spans."""
+    middles = _middles(floor)
+    seen = (middles - camera.eye) @ camera.axes.T
+    radius = np.hypot(SIDE * 0.71, floor.opaque.shape[1] / 2)
+    edges = np.array([np.negative(camera.centre), np.subtract(camera.size, camera.centre)]) * (
+        1,
+        -1,
+    )
+    low, high = np.sort(edges, axis=0) / camera.focal
+    across, depth = seen[..., :2], seen[..., 2:]
+    inside = (across > low * depth - radius * np.hypot(1, low)) & (
+        across < high * depth + radius * np.hypot(1, high)
+    )
+    return inside.min(axis=-1), camera.focal / np.maximum(depth[..., 0], 1)
+
+
+@lru_cache(maxsize=1)
+def _wanted(floor: Floor, camera: Camera | None) -> list[Place]:
+    """The nearest first."""
+    if camera is None:
+        return [(x, z) for x, z in np.ndindex(_middles(floor).shape[:2])]
+    seen, pixels = in_view(floor, camera)
+    near = seen & (pixels >= NEAR)
+    order = np.argsort(-pixels[near], kind="stable")[:MOST_NEAR]
+    return [tuple(place) for place in np.argwhere(near)[order].tolist()]
+
+
+@lru_cache(maxsize=4)
+def _middles(floor: Floor) -> Floats:
+    width, height, depth = floor.opaque.shape
+    x, z = np.mgrid[0:width:SIDE, 0:depth:SIDE] + SIDE / 2
+    return np.stack([x, np.full(x.shape, height / 2), z], axis=-1)
+
+
+@lru_cache(maxsize=4 * MOST_NEAR)
+def _content(floor: Floor, place: Place) -> tuple[object, Ints]:
+    """A chunk's faces depend on its neighbours too, so it comes with a border."""
+    x, z = SIDE * np.array(place)
+    part = _looks(floor)[x : x + SIDE + 2, :, z : z + SIDE + 2]
+    part = part[:, : max(1, len(np.trim_zeros(part.max(axis=(0, 2)), "b")))]  # less its sky
+    cut = floor.cut if floor.cut and floor.cut < part.shape[1] else None
+    return (place, cut, part.shape, part.tobytes()), part
+
+
+@lru_cache(maxsize=1)
+def _looks(floor: Floor) -> Ints:
+    level = floor.world.level
+    return np.pad(appearances(level.palette)[level.blocks], ((1, 1), (0, 0), (1, 1)))
+
+
+def _meshed(part: Ints, place: Place, cut: int | None) -> Chunk:
+    voxels, corner = Voxels(part, cut, border=1), (SIDE * place[0] - 1, 0, SIDE * place[1] - 1)
     blocks = mesh.join([voxels.fences(), voxels.cubes(chequer=0.09), voxels.water()])
-    return Chunk(blocks.moved((x - 1, 0, z - 1)), voxels.lava().moved((x - 1, 0, z - 1)))
+    return Chunk(blocks.moved(corner), voxels.lava().moved(corner))
+
+
+@lru_cache(maxsize=1)
+def within(floor: Floor, places: frozenset[Place]) -> Floor:
+    """The floor with only these chunks' states, so that overlays cost no more than what is seen."""
+    near = np.zeros(_middles(floor).shape[:2], dtype=bool)
+    for place in places:
+        near[place] = True
+    return floor if near.all() else floor.only(near.ravel()[_chunk_of_states(floor)])
+
+
+@lru_cache(maxsize=4)
+def _chunk_of_states(floor: Floor) -> Ints:
+    x, _, z = floor.world.cells[floor.states].T // SIDE
+    return x * _middles(floor).shape[1] + z

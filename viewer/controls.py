@@ -121,6 +121,13 @@ GROUPS = {
         Control(
             ("t",), "Top view", lambda v: v.rig.toggle_top_view(), "Top", lambda v: v.rig.from_top
         ),
+        Control(
+            ("enter",),
+            "Follow the Creeper",
+            lambda v: v.rig.toggle_following(),
+            "Follow",
+            lambda v: v.rig.following,
+        ),
         Control(("o",), "Reset the camera", lambda v: v.rig.reset(), "Reset"),
         _switch(("m",), "Dragging and arrows pan", "", lambda v: v, "dragging_pans"),
         Control(("z",), "Zoom in", lambda v: v.rig.zoom(ZOOM_STEP)),

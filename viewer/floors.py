@@ -33,13 +33,16 @@ class Floor:
         """The states in which there is a choice to make."""
         return self.states[~self.world.ends[self.states]]
 
-    @cached_property
+    @property
     def tops(self) -> Ints:
         """[x, z]: the height of the first cell under the open sky."""
-        return (self.opaque * np.arange(1, self.opaque.shape[1] + 1)[:, None]).max(axis=1)
+        return _tops(self.world, self.cut)
 
     def shows(self, state: int) -> bool:
         return state in self.states[np.searchsorted(self.states, state) :][:1]
+
+    def only(self, wanted: Bools) -> "Floor":
+        return replace(self, states=self.states[wanted])
 
     def raised(self, rise: Floats) -> "Floor":
         return replace(self, rise=rise)
@@ -71,7 +74,7 @@ class Floor:
 
     def hides(self, points: Floats, eye: Floats) -> Bools:
         """Whether a block stands between each point and the eye."""
-        hit, _ = self._first_hits(points, eye - points, step=0.15)
+        hit, _ = self._first_hits(points, eye - points, step=0.15 if len(points) < 200 else 0.4)
         return hit
 
     def pick(self, camera: Camera, pixel: tuple[float, float]) -> int | None:
@@ -80,7 +83,7 @@ class Floor:
         x, y, z = cells[0]
         above = self.world.state_at[x, y + 1 :, z] if hit[0] else np.empty(0, dtype=int)
         above = above[above != NO_STATE]
-        return int(above[0]) if len(above) and above[0] in self.states else None
+        return int(above[0]) if len(above) and floor(self.world, self.cut).shows(above[0]) else None
 
     def aim(self, camera: Camera, pixel: tuple[float, float]) -> Aim | None:
         """For editing, the foot of a fence can be pointed at too, and so can the mouth of a pit."""
@@ -147,6 +150,12 @@ def floor(world: World, cut: int | None) -> Floor:
     if cut is not None:
         shown = (shown | (ceiling >= cut)) & (world.cells[:, 1] <= cut)
     return Floor(world, cut, _opaque(world)[:, :cut], np.flatnonzero(shown))
+
+
+@lru_cache(maxsize=4)
+def _tops(world: World, cut: int | None) -> Ints:
+    opaque = _opaque(world)[:, :cut]
+    return np.where(opaque.any(axis=1), opaque.shape[1] - opaque[:, ::-1].argmax(axis=1), 0)
 
 
 @lru_cache(maxsize=1)

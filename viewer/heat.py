@@ -14,6 +14,7 @@ from valuecraft.agents.solve import Solution
 from valuecraft.world.arrays import Floats
 from valuecraft.world.world import World
 
+LARGE = 400  # states
 _STOPS = np.array(
     [(18, 16, 72), (52, 42, 160), (128, 66, 200), (208, 104, 200), (250, 168, 200), (255, 238, 226)]
 )
@@ -29,6 +30,7 @@ def colours(fractions: ArrayLike) -> Floats:
 class Scale(NamedTuple):
     low: float
     high: float
+    least: float = 0.0  # if not 0, the scale is of the logarithm of value − low, from this up
 
 
 def scale(
@@ -39,7 +41,26 @@ def scale(
     if towards is not None:
         ranges += _extremes(world, towards)
     low, high = min(ranges, default=0.0), max(ranges, default=0.0)
-    return Scale(low if high - low > 1e-9 * abs(high) else high, high)  # rounding is no range
+    if high - low <= 1e-9 * abs(high):  # rounding is no range
+        return Scale(high, high)
+    return _logarithmic(world, solution, high) or Scale(low, high)
+
+
+@lru_cache(maxsize=2)
+def _logarithmic(world: World, solution: Solution, high: float) -> Scale | None:
+    """In a large level, most values may be a hair above the least, and would all look alike."""
+    count = len(world.cells)
+    some = slice(0, count, 1 + count // 5000)
+    values = np.sort(solution.values[some][~world.ends[some] & np.isfinite(solution.values[some])])
+    if count <= LARGE or not len(values):
+        return None
+    middle = values[len(values) // 2]
+    low = 0.0 if middle >= 0 else float(values[len(values) // 10])
+    above = values[values > low + 1e-12 * abs(low)] - low
+    if not len(above) or middle - low > 0.04 * (high - low):
+        return None
+    least = float(above[len(above) // 50])
+    return Scale(low, high, least) if least < 0.01 * (high - low) else None
 
 
 @lru_cache(maxsize=2)
@@ -55,7 +76,10 @@ def _extremes(world: World, values: Floats) -> tuple[float, ...]:
 
 
 def fractions(scale: Scale, values: Floats) -> Floats:
-    low, high = scale
+    low, high, least = scale
+    if least:
+        logs = np.log(np.maximum(values - low, least))
+        return np.interp(logs, np.log([least, high - low]), [0, 1])
     if high == low:
         return np.where(np.isfinite(values), 0.5, 0)
     return np.clip((values - low) / (high - low), 0, 1)

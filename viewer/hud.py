@@ -174,7 +174,7 @@ class _Layout:
     def caption_row(self, colours: heat.Scale | None) -> None:
         """The level's words, with the heat's legend beside them. The lab has words of its own."""
         viewer, lab = self.viewer, self.viewer.lab
-        key = cards.legend(*(colours or (0, 1)), self.scale)
+        key = cards.legend(colours or heat.Scale(0, 1), self.scale)
         key_top, stacked = self.bottom - key.size[1], self.room < 640
         if colours:
             self.put("legend", key, self.right - key.size[0], key_top)
@@ -207,7 +207,7 @@ class _Layout:
         left = (self.left + self.right - bar.size[0]) / 2
         if colours and left > self.left + cards.LEGEND_WIDTH * self.scale * 0.5:
             left = self.left
-            key = cards.legend(*colours, self.scale)
+            key = cards.legend(colours, self.scale)
             self.put("legend", key, self.right - key.size[0], self.bottom - key.size[1])
         self.bottom = self.put("hotbar", bar, left, self.bottom - bar.size[1]).top
 

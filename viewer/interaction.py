@@ -50,6 +50,8 @@ class Interaction:
             self.since_looking = 0.0
             filing.keep_up(self.viewer)
         self.viewer.advance(seconds)
+        if self.viewer.rig.following:
+            self.viewer.rig.look_at(self.frame.camera, self.viewer.followed)
         self.scrolls = 0
         self.frame = compose(self.viewer)
         return self.frame

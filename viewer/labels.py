@@ -95,7 +95,7 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
     floating = floor.centres(cells[shown], lift=0.05) + FLOAT * camera.axes[1]
     shown = shown[~floor.hides(floating, camera.eye)]
 
-    least = float(room[shown].min(initial=camera.focal))
+    least = float(room[shown].min(initial=camera.focal if len(shown) else 1))
     height = max(smallest, min(0.25 * least, LARGEST * scale) * text_size)
     return Spots(
         floor,

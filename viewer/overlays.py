@@ -72,7 +72,11 @@ def floating(viewer: Viewer, spots: Spots, top: float) -> Layers:
         layers["q"] = numbers
     if (before := viewer.lab.tuning.before) and "changes" in on:
         layers["changes"] = comparison.numbers(spots, before, viewer.lab.solved).layer
-    crowded = "q" not in layers if "q" in on else "values" in on and spots.thinned
+    crowded = (
+        "q" not in layers
+        if "q" in on
+        else "values" in on and (spots.thinned or not len(spots.floor.states))
+    )
     if crowded and viewer.interactive:
         corner = np.array([[spots.camera.centre[0], top + spots.smallest]])
         layers["zoom"] = labels.plates(

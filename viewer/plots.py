@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, Normalize, to_rgba
+from matplotlib.colors import ListedColormap, LogNorm, Normalize, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -72,7 +72,9 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
         (max(across * (width * block + 0.2) + 1.4, 6), down * (max(depth * block, 1) + 0.5) + 0.7)
     )
     ranges = [heat.scale(world, solution) for solution in solutions]
-    scale = heat.Scale(min(low for low, _ in ranges), max(high for _, high in ranges))
+    scale = heat.Scale(min(each.low for each in ranges), max(each.high for each in ranges))
+    if len(ranges) == 1 and ranges[0].low == 0:
+        scale = ranges[0]  # which may be logarithmic
 
     grid = figure.subplots(down, across, squeeze=False).ravel()
     for axes in grid:
@@ -84,7 +86,15 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
     ramp = ListedColormap(heat.colours(np.linspace(0, 1, 256)))
     if scale.high > scale.low:
         figure.colorbar(
-            ScalarMappable(Normalize(*scale), ramp), ax=grid, label="value", shrink=0.85
+            ScalarMappable(
+                LogNorm(scale.least, scale.high)
+                if scale.least
+                else Normalize(scale.low, scale.high),
+                ramp,
+            ),
+            ax=grid,
+            label="value",
+            shrink=0.85,
         )
 
 

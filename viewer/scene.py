@@ -5,9 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from valuecraft.viewer import acting, decals, effects, features, heat, hud, labels, mesh, scenery
+from valuecraft.viewer import (
+    acting,
+    chunks,
+    decals,
+    effects,
+    far_view,
+    features,
+    heat,
+    hud,
+    labels,
+    mesh,
+    scenery,
+)
 from valuecraft.viewer.camera import Box, Camera, Orbit, frame
-from valuecraft.viewer.chunks import chunks
 from valuecraft.viewer.equation import equation
 from valuecraft.viewer.figures import CREEPER, FIGURE_HEIGHT, PLAYER
 from valuecraft.viewer.floors import Floor
@@ -20,6 +31,7 @@ from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.level import Level
 from valuecraft.world.world import World
 
+NEW_CHUNKS = 3  # meshed in one frame, at the most
 MOST_PLAYERS = 24
 SMALLEST_VIEW = 6.5  # blocks; any nearer, and the Creeper would fill the window
 LAVA_FRAMES_PER_SECOND = 7
@@ -34,27 +46,31 @@ class Frame:
 
 
 def compose(viewer: Viewer) -> Frame:
-    floor, solution, overlays = viewer.floor, viewer.solution, viewer.showing
-    blocks = _blocks(floor, viewer)
+    whole, solution, overlays = viewer.floor, viewer.solution, viewer.showing
     timeline = viewer.lab.timeline
     colours = heat.scale(
-        floor.world, solution, timeline.exact if timeline else None, of_q="q" in overlays
+        whole.world, solution, timeline.exact if timeline else None, of_q="q" in overlays
     )
-    columns = {}
-    if "columns" in overlays:
-        floor, columns["columns"] = decals.landscape(floor, solution, colours)
+    heated = bool(overlays & {"heat", "q", "columns"})
     inspected = viewer.inspected
     written = None if inspected is None else equation(viewer.lab, inspected)
 
-    panels = hud.lay_out(viewer, written, colours if overlays & {"heat", "q", "columns"} else None)
+    panels = hud.lay_out(viewer, written, colours if heated else None)
     tight = viewer.presenting or viewer.mode in ("lab", "edit")
-    outline = _outline(viewer.framed, tight, bool(columns))
+    outline = _outline(viewer.framed, tight, "columns" in overlays)
     camera = _camera(outline, viewer.rig.orbit, viewer.size, panels.free)
+    near = chunks.near_chunks(whole, camera, NEW_CHUNKS if viewer.interactive else chunks.MOST_NEAR)
+    floor, blocks = chunks.within(whole, frozenset(near)), _blocks(near, viewer)
+    if floor is not whole:
+        blocks["far"] = far_view.sheet(
+            whole, camera, frozenset(near), (solution, colours) if heated else None
+        )
+    if "columns" in overlays:
+        floor, blocks["columns"] = decals.landscape(floor, solution, colours)
     spots = labels.find_spots(floor, camera, hud.screen_scale(viewer.size), viewer.text_size)
-    figures, underfoot = _figures(viewer, floor)
+    figures, underfoot = _figures(viewer, floor, camera)
     layers = {  # near things first, so that few pixels are painted twice
         "figures": figures,
-        **columns,
         **blocks,
         **_surroundings(floor.world.level, viewer, camera),
         **on_the_ground(viewer, spots, colours, underfoot, written),
@@ -96,10 +112,10 @@ def _box_corners(ends: object) -> Floats:
     return np.stack(np.meshgrid(*np.array(ends).T), axis=-1).reshape(-1, 3)
 
 
-def _blocks(floor: Floor, viewer: Viewer) -> Layers:
+def _blocks(near: dict[chunks.Place, chunks.Chunk], viewer: Viewer) -> Layers:
     texture, layers = plain_atlas() if viewer.presenting else atlas(), {}
     flowing = lava(int(viewer.time * LAVA_FRAMES_PER_SECOND) % LAVA_FRAMES)
-    for corner, chunk in chunks(floor).items():
+    for corner, chunk in near.items():
         layers[f"blocks {corner}"] = Layer(chunk.blocks, texture)
         if len(chunk.lava):
             layers[f"lava {corner}"] = Layer(chunk.lava, flowing)
@@ -124,7 +140,7 @@ def _goals(world: World, cut: int | None) -> Ints:
     return np.flatnonzero(is_goal & (world.cells[:, 1] <= (cut or np.inf)))[:MOST_PLAYERS]
 
 
-def _figures(viewer: Viewer, floor: Floor) -> tuple[Layer, Quads]:
+def _figures(viewer: Viewer, floor: Floor, camera: Camera) -> tuple[Layer, Quads]:
     """What moves, and what it leaves on the ground."""
     playback, facing = viewer.playback, float(np.radians(viewer.rig.orbit.yaw))
     pose = None if viewer.crowd else acting.creeper_pose(playback, facing)
@@ -145,5 +161,9 @@ def _figures(viewer: Viewer, floor: Floor) -> tuple[Layer, Quads]:
             for poses in (creepers, players)
         )
     loose = mesh.join([effects.particles(playback), features.in_motion(viewer.floor, viewer.time)])
-    quads = mesh.join([CREEPER.posed(creepers), PLAYER.posed(players), floor.lifted(loose)])
+    beams = [
+        far_view.beacons(np.array([pose.place for pose in poses[:1]]), camera, colour)
+        for poses, colour in ((creepers, (0.3, 1.0, 0.3, 1.0)), (players, decals.GOLD))
+    ]
+    quads = mesh.join([CREEPER.posed(creepers), PLAYER.posed(players), floor.lifted(loose), *beams])
     return Layer(quads, atlas()), floor.lifted(mesh.join(underfoot))

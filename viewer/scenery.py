@@ -18,7 +18,7 @@ from valuecraft.world.blocks import BLOCKS, Block
 KERB = 0.3
 MARGIN = 7  # blocks of island round the level, at the most
 DEPTH = 6  # and under it
-LARGEST_ISLAND = 400  # round a longer level, scenery would be too small to see
+LARGEST_ISLAND = 80  # round a longer level, scenery would be too small to see
 SKY = ((0.36, 0.60, 0.98, 1.0), (0.76, 0.87, 1.0, 1.0))
 PLAIN_SKY = ((0.09, 0.11, 0.16, 1.0),) * 2
 
@@ -55,12 +55,15 @@ def _forest(island: Island, hidden: tuple[bool, ...]) -> Layer:
 def kerb(width: int, depth: int) -> Layer:
     """The level's sides are walls. A low one says so, and hides nothing."""
     low, size = [], []
-    for side in (-KERB, depth):
-        low.append(np.column_stack([np.arange(width), np.zeros(width), np.full(width, side)]))
-        size.append(np.tile((1, 1.12, KERB), (width, 1)))
-    for side in (-KERB, width):
-        low.append(np.column_stack([np.full(depth, side), np.zeros(depth), np.arange(depth)]))
-        size.append(np.tile((KERB, 1.12, 1), (depth, 1)))
+    for length, along, sides in (
+        (width, (1, 0, 0), (0, 0, depth + KERB)),
+        (depth, (0, 0, 1), (width + KERB, 0, 0)),
+    ):
+        stone = 1 + length // LARGEST_ISLAND  # longer stones round a large level, so fewer
+        starts = np.arange(0, length, stone)
+        across = np.sign(sides) * KERB
+        low += [np.outer(starts, along) - across + side for side in (np.zeros(3), sides)]
+        size += [np.outer(np.minimum(stone, length - starts), along) + across + (0, 1.12, 0)] * 2
     walls = mesh.boxes(np.concatenate(low), np.concatenate(size), tile("bricks"), crop=True)
     corners = [(x, 0, z) for x in (-KERB - 0.1, width) for z in (-KERB - 0.1, depth)]
     posts = mesh.boxes(corners, (KERB + 0.1, 1.3, KERB + 0.1), tile("bricks"), crop=True)

@@ -11,17 +11,19 @@ from valuecraft.levels import edits
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.schema import suggest
 from valuecraft.viewer import floors
-from valuecraft.viewer.acting import ending_of
+from valuecraft.viewer.acting import creeper_place, ending_of, walker_pose
 from valuecraft.viewer.chase import Chase
 from valuecraft.viewer.crowd import Crowd
 from valuecraft.viewer.document import Document
 from valuecraft.viewer.editor import Editor
 from valuecraft.viewer.history import History
 from valuecraft.viewer.lab import Lab
+from valuecraft.viewer.mesh import centres_of
 from valuecraft.viewer.picker import Picker
 from valuecraft.viewer.playback import SPEEDS, Playback
 from valuecraft.viewer.rig import Rig
 from valuecraft.viewer.solved import Solved
+from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import VARIABLE_RULES, Level
 from valuecraft.world.text import counted
@@ -159,6 +161,18 @@ class Viewer:
         old, new = self.framed.level.blocks.shape, level.blocks.shape
         if not stroke and (old[::2] != new[::2] or new[1] > old[1] + 1):
             self.framed, self.rig.level_shape = tuning.home, new
+
+    @property
+    def followed(self) -> Floats:
+        """What a camera that follows looks at: the Creeper, or in a chase the player."""
+        if self.chase is None:
+            return np.maximum(creeper_place(self.playback), 0)
+        move = self.chase.move
+        return (
+            walker_pose(self.chase.world, move, self.chase.clock).place
+            if move
+            else centres_of(self.chase.cell)
+        )
 
     def note_rules(self) -> None:
         self._level_rules = self.document.history.level.rules
@@ -315,8 +329,9 @@ class Viewer:
         if self.cutaway != "follow":
             return floors.floor(world, None if self.cutaway == "off" else self.cutaway)
         # Lift a roof as the Creeper sets out for it, and put it back once it is clear.
-        roof = floors.ceilings(world)[self.playback.touching].max()
-        return floors.floor(world, int(roof) or None)
+        states = self.playback.touching
+        roof, over_its_head = floors.ceilings(world)[states].max(), world.cells[states, 1].max() + 2
+        return floors.floor(world, int(min(roof, over_its_head)) or None)
 
     def next_cutaway(self) -> None:
         cuts = floors.cuts(self.lab.tuning.home)
