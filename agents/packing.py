@@ -15,18 +15,19 @@ from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.mdp import MDP
 
 INVALID = -1e300  # the Q of an action that can't be taken; finite, for the sake of fast arithmetic
-REMEMBERED_KINDS = 1 << 12
+HASH_BITS = 12
+REMEMBERED_KINDS = 1 << HASH_BITS
 
 
 class Packed(NamedTuple):
-    states: Ints  # new number → the MDP's own
-    numbers: Ints  # and back
-    successors: Ints  # [state, slot]; a slot that is not in use holds the state itself
+    numbers: Ints  # the MDP's own state → its new number
+    steps: Ints  # the fewest moves to a goal, with luck; or −1
+    successors: Ints  # [state, slot], flat; a slot that is not in use holds the state itself
     kinds: Ints  # [state] → a row of the coefficients
-    coefficients: Floats  # [kind, action, slot]: a weight for each slot, then the reward
-    chances: Floats  # the same shape: the true chance of each slot, then of staying put
     first_comer: Ints  # [state] → where its list of predecessors begins
     comers: Ints
+    coefficients: Floats  # [kind, action, slot]: a weight for each slot, then the reward
+    chances: Floats  # [kind, action, slot]: the true chance of each slot
     goals: int  # how many states come first as goals
     largest_reward: float  # expected, of any action
 
@@ -35,28 +36,14 @@ def pack(mdp: MDP) -> Packed:
     n, n_actions, n_outcomes = mdp.next_state.shape
     arrays = mdp.probability, mdp.next_state, mdp.reward, mdp.valid
     sizes = (0,) * n_actions, (0,) * n_outcomes  # a tuple's length is known when compiling
-    slots = 4
-    while True:
-        successors, kinds = np.empty((n, slots), np.uint32), np.empty(n, np.uint32)
-        examples = _classify(*arrays, *sizes, successors, kinds)
-        if len(examples):
-            break
+    slots, examples = 2, np.empty(0, int)
+    while not len(examples):
         slots *= 2
-    coefficients, chances, largest = _rows(mdp, examples, successors[examples])
+        successors, kinds, examples = _classify(*arrays, *sizes, (0,) * slots)
+    coefficients, chances, largest = _rows(mdp, examples, successors.reshape(n, slots)[examples])
     goals = np.flatnonzero(mdp.goal).astype(np.uint32)
-    states, numbers, successors, first, comers = _renumber(successors, goals)
-    return Packed(
-        states,
-        numbers,
-        successors,
-        kinds[states],
-        coefficients,
-        chances,
-        first,
-        comers,
-        len(goals),
-        largest,
-    )
+    numbered = _renumber(successors, kinds, goals, (0,) * slots)
+    return Packed(*numbered, coefficients, chances, len(goals), largest)
 
 
 def _rows(mdp: MDP, examples: Ints, successors: Ints) -> tuple[Floats, Floats, float]:
@@ -72,9 +59,14 @@ def _rows(mdp: MDP, examples: Ints, successors: Ints) -> tuple[Floats, Floats, f
     coefficients[~valid.any(axis=1)] = 0
     return (
         coefficients,
-        np.concatenate([moves, stay], axis=2),
+        moves,
         float(np.abs(reward[valid]).max(initial=0)),
     )
+
+
+# The kernels choose by arithmetic rather than by branching, since walls come at random; and they
+# make an index unsigned to spare the test for a negative one.
+U = np.uint64
 
 
 @compiled
@@ -85,100 +77,90 @@ def _classify(
     valid: Any,
     actions: Any,
     outcomes: Any,
-    successors: Any,
-    kinds: Any,
+    slots: Any,
 ) -> Any:
-    """Fill in the successors and kinds. Returns a state of each kind, or none if slots ran out."""
-    n, slots = successors.shape
-    width = len(actions) * len(outcomes)
-    remembered = np.full(REMEMBERED_KINDS, -1, np.int64)
-    descriptions = np.zeros((REMEMBERED_KINDS + 1, 3 * width))
-    mine = descriptions[REMEMBERED_KINDS]
-    bits = mine.view(np.uint64)
-    examples, count = np.empty(n, np.int64), 0
+    """The successors, the kinds, and a state of each kind; or no such states if slots ran out."""
+    n, width, length = len(valid), len(slots), 3 * len(actions) * len(outcomes)
+    successors, kinds = np.empty(n * width + 1, np.uint32), np.empty(n, np.uint32)
+    remembered = np.full(REMEMBERED_KINDS, -1, np.int32)
+    descriptions, mine = np.empty(REMEMBERED_KINDS * length), np.empty(length)
+    bits, examples, count = mine.view(np.uint64), np.empty(n, np.uint32), 0
     for state in range(n):
-        for slot in range(slots):
-            successors[state, slot] = state
-        used = 0
+        own, used = state * width, 0
+        for slot in range(width):
+            successors[U(own + slot)] = state
         for action in range(len(actions)):
             for outcome in range(len(outcomes)):
-                p = probability[state, action, outcome] if valid[state, action] else 0.0
-                to, found = next_state[state, action, outcome], -1
-                if p > 0 and to != state:
-                    found = used
-                    for slot in range(used):
-                        found = slot if successors[state, slot] == to else found
-                    if found == used:
-                        if used == slots:
-                            return examples[:0]
-                        successors[state, used] = to
-                        used += 1
+                where = U(state), U(action), U(outcome)
+                p = probability[where] * valid[where[:2]]
+                to, found = next_state[where] if p > 0 else state, used
+                for slot in range(width):
+                    found = slot if successors[U(own + slot)] == to else found
+                is_new = (to != state) & (found == used)
+                successors[U(own + used)] = to if is_new else state
+                used += is_new
+                if used > width:
+                    return successors[:-1], kinds, examples[:0]
                 place = 3 * (action * len(outcomes) + outcome)
-                mine[place], mine[place + 1], mine[place + 2] = (
-                    p,
-                    reward[state, action, outcome],
-                    found,
-                )
-        mixed = np.uint64(0)
-        for place in range(3 * width):
-            mixed += (bits[place] ^ (bits[place] >> np.uint64(41))) * np.uint64(
-                (2 * place + 1) ** 3 * 2654435761
-            )
-        entry = (mixed * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(52)
-        differs = remembered[entry] < 0
-        for place in range(3 * width):
-            differs |= descriptions[entry, place] != mine[place]
+                mine[place], mine[place + 1] = p, reward[where]
+                mine[place + 2] = -1 if to == state else found
+
+        mixed = U(0)
+        for place in range(length):
+            mixed += (bits[place] ^ bits[place] >> U(41)) * U((2 * place + 1) ** 3 * 2654435761)
+        entry = mixed * U(0x9E3779B97F4A7C15) >> U(64 - HASH_BITS)
+        theirs, differs = entry * U(length), remembered[entry] < 0
+        for place in range(length):
+            differs |= descriptions[theirs + U(place)] != mine[place]
         if differs:
-            descriptions[entry] = mine
+            descriptions[theirs : theirs + U(length)] = mine
             remembered[entry], examples[count] = count, state
             count += 1
         kinds[state] = remembered[entry]
-    return examples[:count]
+    return successors[:-1], kinds, examples[:count]
 
 
 @compiled
-def _renumber(successors: Any, goals: Any) -> Any:
+def _renumber(successors: Any, kinds: Any, goals: Any, slots: Any) -> Any:
     """Breadth first, backwards from the goals; then whatever can't reach one."""
-    n, slots = successors.shape
-    ends = np.zeros(n + 2, np.uint32)
+    n, width = len(kinds), len(slots)
+    ends = np.zeros(n + 2, np.uint32)  # a slot that is not in use makes a state its own comer
+    for link in range(n * width):
+        ends[successors[link] + U(2)] += 1
     for state in range(n):
-        for slot in range(slots):
-            ends[successors[state, slot] + 2] += successors[state, slot] != state
-    for state in range(n):
-        ends[state + 2] += ends[state + 1]
-    old_comers = np.empty(ends[n + 1], np.uint32)
-    for state in range(n):
-        for slot in range(slots):
-            to = successors[state, slot]
-            if to != state:
-                old_comers[ends[to + 1]] = state
-                ends[to + 1] += 1
+        ends[U(state + 2)] += ends[U(state + 1)]
+    old_comers = np.empty(n * width, np.uint32)
+    for link in range(n * width):
+        end = successors[link] + U(1)
+        old_comers[ends[end]] = link // width
+        ends[end] += 1
 
-    unseen = np.uint32(n)
-    states, number = np.empty(n + 1, np.uint32), np.full(n, unseen, np.uint32)
-    first, comers = np.zeros(n + 1, np.uint32), np.empty_like(old_comers)
+    states, steps = np.empty(n + 1, np.uint32), np.zeros(n + 1, np.int32)
+    numbers = np.full(n, n, np.uint32)
+    first, comers = np.zeros(n + 1, np.uint32), np.empty(n * width, np.uint32)
     queued, written, stray = 0, 0, 0
     for goal in goals:
-        states[queued], number[goal] = goal, queued
+        states[queued], numbers[goal] = goal, queued
         queued += 1
     for done in range(n):
         if done == queued:
-            while number[stray] != unseen:
+            while numbers[stray] != n:
                 stray += 1
-            states[queued], number[stray] = stray, queued
+            states[queued], steps[queued], numbers[stray] = stray, -1, queued
             queued += 1
-        state = states[done]
-        for link in range(ends[state], ends[state + 1]):
+        state, further = states[done], steps[done] + (steps[done] >= 0)
+        for link in range(ends[state], ends[state + U(1)]):
             comer = old_comers[link]
-            new = number[comer] == unseen
-            place = queued if new else number[comer]
-            states[queued], number[comer], comers[written] = comer, place, place
-            queued += new
-            written += 1
-        first[done + 1] = written
+            number = min(numbers[comer], np.uint32(queued))
+            states[U(queued)], steps[U(queued)] = comer, further
+            numbers[comer] = comers[U(written)] = number
+            queued += number == queued
+            written += comer != state
+        first[U(done + 1)] = written
 
-    renumbered = np.empty_like(successors)
-    for state in range(n):
-        for slot in range(slots):
-            renumbered[number[state], slot] = number[successors[state, slot]]
-    return states[:n], number, renumbered, first, comers
+    for state in range(n):  # the old comers' room is free to hold the new successors
+        for slot in range(width):
+            to = successors[U(state * width + slot)]
+            old_comers[numbers[state] * U(width) + U(slot)] = numbers[to]
+        ends[numbers[state]] = kinds[state]
+    return numbers, steps[:n], old_comers, ends[:n], first, comers[:written]

@@ -22,7 +22,6 @@ METHODS = ("auto", "value-iteration", "in-place", "policy-iteration", "evaluate"
 TAKE_A_POLICY = ("evaluate", "in-place", "policy-iteration")
 INITS = ("zero", "random")
 LARGE = 10_000  # states: from here on, loading numba takes less time than it saves
-MOST_TUNED_SWEEPS = 3000
 NEGLIGIBLE = 1e-20
 
 
@@ -79,14 +78,10 @@ def _automatic(mdp: MDP, plan: Plan) -> Iterator[Estimate]:
                 yield estimate
                 if estimate.converged:
                     return
-                if estimate.sweeps > MOST_TUNED_SWEEPS:
-                    break
         elif np.median(mdp.expected_reward) < 0:  # a slight discount gives very nearly the policy
             for estimate in tuned_sweeps(replace(mdp, gamma=1 - 1e-6), tol=1e-3):
                 yield Estimate(estimate.values)
                 first = estimate.actions
-                if estimate.sweeps > MOST_TUNED_SWEEPS:
-                    break
     if first is None:  # heading straight for the goal is often optimal already, or nearly
         first = towards_goal(mdp, mdp.valid, otherwise=first_of(mdp.valid))
     yield from policy_iteration(mdp, as_chances(mdp, first))

@@ -1,5 +1,6 @@
 """What can lead where. These questions are about which outcomes are possible, not how likely."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from valuecraft.world.mdp import MDP
 
 NEVER = -1
 NO_ACTION = -1
-COMPILED_LINKS = 120_000  # where there are this many, the solver has loaded numba already
+SOME_LINKS, MANY_LINKS = 5_000, 3_000_000  # worth compiled code: once numba is loaded, and if not
 
 
 def steps_to(mdp: MDP, targets: Bools, allowed: Bools) -> Ints:
@@ -37,7 +38,7 @@ def _spread(seeds: Bools, tails: Ints, heads: Ints) -> Ints:
     first = np.append(0, np.bincount(tails, minlength=len(seeds)).cumsum())
     steps = np.where(seeds, 0, NEVER)
     queue = np.argsort(~seeds, kind="stable")
-    if len(tails) > COMPILED_LINKS and available():
+    if len(tails) > (SOME_LINKS if "numba" in sys.modules else MANY_LINKS) and available():
         compiled(_breadth_first)(first, neighbours, steps, queue, int(seeds.sum()))
     else:  # to plain Python, a memoryview is far quicker than an array
         _breadth_first(first.data, neighbours.data, steps.data, queue.data, int(seeds.sum()))

@@ -11,6 +11,8 @@ Importing this file loads numba.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +28,7 @@ from valuecraft.world.mdp import MDP
 BLOCK = 8  # states
 WORK = 30_000_000  # backups between estimates, at the most: about 0.15 s
 PATIENCE = 200  # backups a state, after which it overshoots by half as much
+MOST_SWEEPS = 3000  # then it gives up, and a linear solve takes over
 MOST_OVERSHOOT, DAMPING = 1.5, 0.8
 
 
@@ -38,65 +41,64 @@ class Equations(NamedTuple):
 
 
 class Allowance(NamedTuple):
-    """How far a backup may still move a value that counts as settled."""
+    """How far a backup may still move a value that counts as settled: the lesser of these."""
 
     absolute: float
     relative: float
 
 
+class Sweeper:
+    def __init__(self, mdp: MDP, first_guess: float) -> None:
+        self.packed = packed = pack(mdp)
+        sizes = (0,) * mdp.n_actions, (0,) * packed.chances.shape[2]
+        flat = packed.successors, packed.kinds, packed.coefficients.ravel()
+        self.equations = Equations(*flat, *sizes)
+        self.boosts, *self.dependents = _survey(
+            self.equations, packed.first_comer, packed.comers, mdp.next_state.shape[2] > 1
+        )
+        self.ends = np.empty(mdp.n_states, dtype=bool)
+        self.ends[packed.numbers] = mdp.terminal
+        self.first_guess, self.gamma = first_guess, mdp.gamma
+        self.most = packed.largest_reward / (1 - mdp.gamma)  # that a true value can be
+        self.values = np.where(self.ends, 0.0, first_guess)
+        self.stale = np.ones(-(-mdp.n_states // BLOCK), dtype=bool)
+        self.sweeps = 0.0  # backups a state
+
+    def work(self, allowance: Allowance) -> tuple[float, Ints]:
+        """For a while. Returns the largest residual, and each state's best actions as bits."""
+        n, before = len(self.values), self.sweeps
+        state = self.equations, self.values, self.stale, allowance
+        self.sweeps += _relax(*state, self.boosts, *self.dependents, min(WORK, PATIENCE * n)) / n
+        if not _largest(self.values) <= 10 * self.most:  # it has run away
+            self.values[:], self.boosts[:], self.stale[:] = ~self.ends * self.first_guess, 1, True
+        if self.sweeps // PATIENCE > before // PATIENCE:
+            self.boosts = (self.boosts + 1) / 2
+        return _check(*state, self.first_guess, self.gamma)
+
+
 def tuned_sweeps(mdp: MDP, tol: float, digits: float = 1e100) -> Iterator[Estimate]:
     """For γ < 1. Small values are also found to within `digits` times their own size."""
-    n, gamma, packed = mdp.n_states, mdp.gamma, pack(mdp)
-    sizes = (0,) * mdp.n_actions, (0,) * packed.successors.shape[1]
-    equations = Equations(
-        packed.successors.ravel(), packed.kinds, packed.coefficients.ravel(), *sizes
-    )
-    boosts, first, dependents = _survey(equations, packed.first_comer, packed.comers)
-
-    never, ends = _value_of_never_finishing(mdp), mdp.terminal[packed.states]
-    values, stale = np.where(ends, 0.0, never), np.ones(len(first) - 1, dtype=bool)
-    work = patience_spent = 0
-    while True:
-        rounding = ROUNDING * (packed.largest_reward + max(abs(never), _largest(values)))
-        allowance = Allowance(
-            max(0.99 * tol * (1 - gamma) - 4 * rounding, rounding), digits * (1 - gamma) + ROUNDING
-        )
-        work += _relax(
-            equations, values, boosts, first, dependents, stale, allowance, min(WORK, PATIENCE * n)
-        )
-        largest = _largest(values)
-        if not largest <= 10 * packed.largest_reward / (1 - gamma):  # it has run away
-            values, boosts[:], stale[:] = np.where(ends, 0.0, never), 1, True
-            continue
-        if work // (PATIENCE * n) > patience_spent:
-            patience_spent, boosts = patience_spent + 1, (boosts + 1) / 2
-
-        residual, ties = _check(equations, values, stale, allowance, never, gamma)
-        bound = (residual + ROUNDING * (packed.largest_reward + largest)) / (1 - gamma)
-        done = not stale.any()
-        actions = (
-            _in_own_order(packed, np.where(ends, NO_ACTION, _choose(equations, packed, ties)))
-            if done
-            else None
-        )
-        yield Estimate(
-            _in_own_order(packed, values),
-            -(-work // n),
-            "sweep",
-            bound,
-            converged=done,
-            actions=actions,
-        )
-        if done:
+    gamma, sweeper = mdp.gamma, Sweeper(mdp, _value_of_never_finishing(mdp))
+    packed = sweeper.packed
+    while sweeper.sweeps < MOST_SWEEPS:
+        rounding = ROUNDING * (packed.largest_reward + _largest(sweeper.values))
+        absolute = max(0.99 * tol * (1 - gamma) - 4 * rounding, rounding)
+        residual, ties = sweeper.work(Allowance(absolute, digits * (1 - gamma)))
+        rounding = ROUNDING * (packed.largest_reward + _largest(sweeper.values))
+        values, bound = sweeper.values.take(packed.numbers), (residual + rounding) / (1 - gamma)
+        estimate = Estimate(values, ceil(sweeper.sweeps), "sweep", bound)
+        if not sweeper.stale.any():
+            actions = _choose(sweeper.equations, packed, ties)
+            actions[sweeper.ends] = NO_ACTION
+            yield replace(
+                estimate, converged=True, actions=actions.take(packed.numbers).astype(int)
+            )
             return
+        yield estimate
 
 
 def _largest(values: Floats) -> float:
     return float(max(values.max(), -values.min()))
-
-
-def _in_own_order(packed: Packed, array: Any) -> Any:
-    return array[packed.numbers]
 
 
 def _value_of_never_finishing(mdp: MDP) -> float:
@@ -131,15 +133,16 @@ def _backup(e: Equations, values: Any, state: int) -> Any:
 
 @compiled
 def _allowed(allowance: Allowance, value: float) -> float:
-    return min(allowance.absolute, allowance.relative * abs(value) + UNDERFLOW)
+    wanted = min(allowance.absolute, allowance.relative * abs(value))
+    return max(wanted, 2 * ROUNDING * abs(value), UNDERFLOW)
 
 
 @compiled
-def _survey(e: Equations, first_comer: Any, comers: Any) -> Any:
+def _survey(e: Equations, first_comer: Any, comers: Any, has_chance: bool) -> Any:
     """Each state's overshoot, and the blocks that depend on each block."""
     n, width = len(e.kinds), len(e.slots)
     blocks = (n + BLOCK - 1) // BLOCK
-    boosts = np.empty(n, np.float32)
+    boosts = np.ones(n, np.float32)
     first, dependents = np.zeros(blocks + 1, np.uint32), np.empty(len(comers) + 1, np.uint32)
     listed_for, count = np.full(blocks, -1, np.int32), 0
     for block in range(blocks):
@@ -149,7 +152,7 @@ def _survey(e: Equations, first_comer: Any, comers: Any) -> Any:
             count += listed_for[other] != block
             listed_for[other] = block
         first[block + 1] = count
-        for state in range(low, high):
+        for state in range(low, high if has_chance else low):
             fresh, whole = 0.0, 0.0
             for action in range(len(e.actions)):
                 row = (np.int64(e.kinds[state]) * len(e.actions) + action) * (width + 1)
@@ -167,11 +170,11 @@ def _survey(e: Equations, first_comer: Any, comers: Any) -> Any:
 def _relax(
     e: Equations,
     values: Any,
+    stale: Any,
+    allowance: Allowance,
     boosts: Any,
     first: Any,
     dependents: Any,
-    stale: Any,
-    allowance: Allowance,
     budget: int,
 ) -> int:
     """Sweep the stale blocks until there are none, or the budget of backups is spent."""
@@ -219,12 +222,12 @@ def _check(
 
 def _choose(equations: Equations, packed: Packed, ties: Ints) -> Ints:
     """Of the tied actions, the one that makes most progress to a goal, as `reach.approach` does."""
-    chances = packed.chances
-    leads = (chances[..., :-1] > 0) @ (
-        np.uint64(1) << np.arange(chances.shape[2] - 1, dtype=np.uint64)
-    )
+    chosen, all_progress = _most_progress(equations, packed.chances, ties, packed.steps)
+    if all_progress:  # the shortest ways are all open to the best actions
+        return chosen
+    leads = (packed.chances > 0) @ (1 << np.arange(packed.chances.shape[2], dtype=np.uint64))
     steps = _steps_by_ties(equations, leads, ties, packed.first_comer, packed.comers, packed.goals)
-    return _most_progress(equations, chances, ties, steps)
+    return _most_progress(equations, packed.chances, ties, steps)[0]
 
 
 @compiled
@@ -252,21 +255,29 @@ def _steps_by_ties(e: Equations, leads: Any, ties: Any, first: Any, comers: Any,
                 if slots & usable[comer]:
                     steps[comer], queue[queued] = steps[state] + 1, comer
                     queued += 1
-    return np.where(steps < 0, steps.max() + 1, steps)
+    return steps
 
 
 @compiled
 def _most_progress(e: Equations, chances: Any, ties: Any, steps: Any) -> Any:
-    width, chosen = len(e.slots), np.empty(len(ties), np.int64)
+    """And whether every state that has a way to a goal gets nearer by its choice."""
+    width, chosen = len(e.slots), np.empty(len(ties), np.int8)
+    flat, far, all_progress = chances.ravel(), steps.max() + 1, True
     for state in range(len(ties)):
-        least, is_tie = np.inf, ties[state] & (ties[state] - np.uint64(1))
+        least, choice = np.inf, 0
         for action in range(len(e.actions)):
-            if ties[state] >> np.uint64(action) & np.uint64(1):
-                row, expected, closer = chances[e.kinds[state], action], 0.0, False
-                for slot in range(width if is_tie else 0):
-                    gain = steps[e.successors[state * width + slot]] - steps[state]
-                    expected += row[slot] * gain
-                    closer |= (gain < 0) & (row[slot] > 0)
-                if (cost := expected if closer else 1e18) <= least:
-                    least, chosen[state] = cost, action
-    return chosen
+            row, expected, closer = (e.kinds[state] * len(e.actions) + action) * width, 0.0, False
+            for slot in range(width):
+                there, chance = (
+                    steps[e.successors[np.uint64(state * width + slot)]],
+                    flat[np.uint64(row + slot)],
+                )
+                gain = (far if there < 0 else there) - steps[state]
+                expected += chance * gain
+                closer |= (gain < 0) & (chance > 0)
+            is_best = ties[state] >> np.uint64(action) & np.uint64(1)
+            cost = (expected if closer else 1e18) if is_best else 1e19
+            least, choice = min(least, cost), action if cost <= least else choice
+        chosen[state] = choice
+        all_progress &= (least < 1e18) | (steps[state] <= 0)
+    return chosen, all_progress

@@ -1,10 +1,9 @@
 """Answers as JSON."""
 
 from collections.abc import Iterator
-from itertools import compress
-from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from msgspec.json import encode
 
 from valuecraft.agents.breakpoints import Breakpoint
@@ -37,20 +36,41 @@ def solution_json(world: World, solution: Solution, notes: list[str]) -> Iterato
     yield b"]}\n"
 
 
-def _cells(world: World, solution: Solution, states: slice) -> list[dict[str, Any]]:
-    columns = (world.cells, solution.values, world.ends, solution.policy, solution.q, solution.best)
-    rows = zip(*(column[states].tolist() for column in columns), strict=True)
-    return [
-        {
-            "cell": cell,
-            "value": value,
-            "terminal": ends,
-            "action": None if ends else DIRECTIONS[action],
-            "best": [] if ends else list(compress(DIRECTIONS, best)),
-            "q": {} if ends else dict(zip(DIRECTIONS, q, strict=True)),
-        }
-        for cell, value, ends, action, q, best in rows
-    ]
+class _Q(Struct, gc=False):
+    north: float
+    east: float
+    south: float
+    west: float
+
+
+class _Cell(Struct, gc=False):
+    cell: tuple[int, int, int]
+    value: float
+    terminal: bool
+    action: str | None
+    best: tuple[str, ...]
+    q: _Q | dict[str, float]
+
+
+_TIES = [
+    tuple(name for bit, name in enumerate(DIRECTIONS) if bits >> bit & 1) for bits in range(16)
+]
+
+
+def _cells(world: World, solution: Solution, states: slice) -> list[_Cell]:
+    ends = world.ends[states]
+    columns = (
+        zip(*world.cells[states].T.tolist(), strict=True),
+        solution.values[states].tolist(),
+        ends.tolist(),
+        map([*DIRECTIONS, None].__getitem__, np.where(ends, -1, solution.policy[states]).tolist()),
+        map(_TIES.__getitem__, (solution.best[states] @ (1, 2, 4, 8) * ~ends).tolist()),
+        map(_Q, *solution.q[states].T.tolist()),
+    )
+    cells = list(map(_Cell, *columns))
+    for place in np.flatnonzero(ends).tolist():
+        cells[place].q = {}
+    return cells
 
 
 def turns(point: Breakpoint) -> list[tuple[int, str, str]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sizes import write_level
+from workloads import level_text
 
 import valuecraft as vc
 from valuecraft.levels import edits
@@ -16,15 +16,13 @@ from valuecraft.viewer.solved import Solved
 from valuecraft.viewer.state import Viewer
 from valuecraft.world.blocks import BLOCKS
 
-TARGETS = {16: 16, 64: 16, 256: 100}  # side: milliseconds
+TARGETS = {64: 16, 256: 100}  # side: milliseconds
 EDITS = 9
 
 
 def measure(file: Path, side: int) -> str:
-    write_level(file, side)
-    viewer = Viewer(
-        Solved.of(vc.load(file, gamma=0.99, slip=0.2)), Catalog(), ["values", "heat", "arrows"]
-    )
+    file.write_text(level_text("slippery", side), encoding="utf-8")
+    viewer = Viewer(Solved.of(vc.load(file)), Catalog(), ["values", "heat", "arrows"])
     user, rng = Interaction(viewer), np.random.default_rng(0)
     blocks, values, stalls = [], [], [0.0]
     for x, z in rng.integers(3, side - 3, (EDITS, 2)).tolist():
@@ -33,11 +31,14 @@ def measure(file: Path, side: int) -> str:
         user.advance(0)
         blocks.append(time.perf_counter() - began)
         while viewer.lab.solved.provisional:
-            time.sleep(0.004)
+            time.sleep(0.002)
             frame = time.perf_counter()
             user.advance(0.016)
             stalls.append(time.perf_counter() - frame)
         values.append(time.perf_counter() - began)
+        while not viewer.lab.solved.has_odds:
+            time.sleep(0.004)
+            user.advance(0.016)
 
     viewer.document.save(file, viewer.lab.tuning.rules)
     shown = viewer.world
@@ -57,7 +58,7 @@ def main() -> None:
     print("side  blocks  values  target   stall  reload  (ms)")
     with TemporaryDirectory() as folder:
         for side in TARGETS:
-            print(measure(Path(folder, "level.txt"), side))
+            print(measure(Path(folder, "level.toml"), side))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 from frame_rate import measure
@@ -17,8 +18,8 @@ from valuecraft.viewer.window import Window
 TARGETS = {32: 8, 64: 20}  # side: times the baseline's frame rate
 
 
-def baseline(side: int) -> float:
-    """The plain way to write it in Ursina. Its labels are left unchanged, which favours it."""
+def baseline(side: int) -> list[float]:
+    """The plain way to write it in Ursina: with the labels still, and with all changing."""
     import ursina
 
     app = ursina.Ursina(
@@ -29,16 +30,31 @@ def baseline(side: int) -> float:
     for x, y, z in np.argwhere(world.terrain.solid | ~world.terrain.free).tolist():
         if y < 2:
             ursina.Entity(model="cube", texture="grass", position=(x, y, z))
-    for x, y, z in world.cells.tolist():
-        ursina.Text("0.66", parent=ursina.scene, position=(x, y, z), scale=12, billboard=True)
+    style = {"parent": ursina.scene, "scale": 12, "billboard": True}
+    labels = [ursina.Text("0.66", position=cell, **style) for cell in world.cells.tolist()]
     ursina.camera.position = (side / 2, 2 * side, -side)
     ursina.camera.rotation_x = 53
     app.step()
-    began, frames = time.perf_counter(), 0
-    while time.perf_counter() - began < 4:
-        app.step()
-        frames += 1
-    return frames / (time.perf_counter() - began)
+    rates = []
+    for changing in ([], labels):
+        began, frames = time.perf_counter(), 0
+        while time.perf_counter() - began < 4:
+            for label in changing:
+                label.text = f"0.{frames % 90 + 10}"
+            app.step()
+            frames += 1
+        rates.append(frames / (time.perf_counter() - began))
+    return rates
+
+
+def change_every_value(viewer: Viewer) -> None:
+    solved = viewer.lab.solved
+    estimate = replace(solved.solution.estimate, values=solved.solution.values * 0.99)
+    changed = replace(solved.solution, estimate=estimate)
+    vars(changed).update(
+        {key: getattr(solved.solution, key) for key in ("odds", "arrows", "chances")}
+    )
+    viewer.lab.tuning.solved = replace(solved, solution=changed)
 
 
 def main() -> None:
@@ -50,11 +66,14 @@ def main() -> None:
         printed = subprocess.run(
             [sys.executable, __file__, str(side)], capture_output=True, text=True, check=True
         )
-        plain = float(printed.stdout.split()[-1])
         viewer.show(Solved.of(world_of("firm", side)), Plan())
-        ours = measure(window, lambda: None)
-        ratio = float(ours.split()[0]) / plain
-        print(f"{side}×{side}: {ours} against {plain:.1f}: {ratio:.0f}× (target {target}×)")
+        cases = {"still": lambda: None, "changing": lambda: change_every_value(viewer)}
+        for (case, each_frame), plain in zip(
+            cases.items(), map(float, printed.stdout.split()[-2:]), strict=True
+        ):
+            ours = measure(window, each_frame)
+            ratio = float(ours.split()[0]) / plain
+            print(f"{side}×{side} {case:8}: {ours} against {plain:.1f}: {ratio:.0f}× (of {target})")
 
     for name, side in (("terrain", 256), ("caves", 256), ("slippery", 1024)):
         viewer.show(Solved.of(world_of(name, side)), Plan())
@@ -76,4 +95,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    print(baseline(int(sys.argv[1]))) if sys.argv[1:] else main()
+    print(*baseline(int(sys.argv[1]))) if sys.argv[1:] else main()

@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from multiprocessing.connection import Connection
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,7 +22,7 @@ from workloads import FLAT, UNTUNED, world_of
 import valuecraft as vc
 from valuecraft.world.arrays import Floats, Ints
 
-Run = Callable[[], Floats]
+Run = Callable[[], Any]  # gives the values, or Storm's result, which holds them
 
 
 def ours(mdp: vc.MDP) -> Run:
@@ -80,7 +81,7 @@ def storm(mdp: vc.MDP) -> Run:
         models.SparseModelComponents[float](builder.build(), labels, rewards)
     )
     [query] = stormpy.parse_properties(f"Rmax=? [Cdiscount={mdp.gamma}]")
-    return lambda: stormpy.model_checking(model, query, only_initial_states=False).values
+    return lambda: stormpy.model_checking(model, query, only_initial_states=False)
 
 
 TOOLS: dict[str, Callable[[vc.MDP], Run]] = {
@@ -95,11 +96,14 @@ def child(tool: str, workload: str, side: int, seed: int, parent: Connection) ->
     try:
         TOOLS[tool](world_of(workload, 128, seed).mdp)()
         run = TOOLS[tool](world_of(workload, side, seed).mdp)
-        for _ in range(3):
+        for _ in range(5):
             parent.send(None)
             began = time.perf_counter()
             values = run()
-            parent.send((seconds := time.perf_counter() - began, np.array(values)))
+            seconds = time.perf_counter() - began
+            parent.send(
+                (seconds, np.array(values.get_value_vector() if tool == "Storm" else values))
+            )
             if seconds > 1:
                 break
     except (NotImplementedError, RuntimeError):  # it has no method for this problem
@@ -109,7 +113,7 @@ def child(tool: str, workload: str, side: int, seed: int, parent: Connection) ->
 def timed(
     tool: str, workload: str, side: int, seed: int, limit: float
 ) -> tuple[float, Floats | None]:
-    """The best of up to three runs. Past the limit, the limit; and NaN if the tool refuses."""
+    """The best of up to five runs. Past the limit, the limit; and NaN if the tool refuses."""
     context = multiprocessing.get_context("spawn")
     ours_, theirs = context.Pipe()
     process = context.Process(target=child, args=(tool, workload, side, seed, theirs))

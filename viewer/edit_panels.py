@@ -122,7 +122,7 @@ def _change_reward(viewer: Viewer, by: int) -> None:
 @lru_cache(maxsize=1)
 def _comparison(before: Solved | None, after: Solved, scale: float) -> Panel:
     panel = Panel(WIDTH, COMPARISON_HEIGHT, scale, SOLID)
-    if before is None or after.provisional:
+    if before is None or not after.has_odds:
         panel.text(PAD, 16, "Solving…" if before else "Make an edit to compare.", 16, FAINT)
         return panel
     for right, heading, solved in ((150, "before", before), (WIDTH - PAD, "after", after)):

@@ -109,7 +109,7 @@ class Lab:
         self.tuning.catch_up()
         if self._preparing and self._preparing.done():
             self.timeline, self._preparing = self._preparing.result(), None
-        if self._started_on is not self.solved and self.plan.method != "auto":
+        if self._started_on.solution is not self.solved.solution and self.plan.method != "auto":
             self._start(replace(self.plan, policy=self._policy_carried_over()), keep_place=True)
         timeline = self.timeline
         if timeline is None:

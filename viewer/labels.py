@@ -232,8 +232,10 @@ def write(
 ) -> Labels:
     """Write the texts, leaving out any that would touch one before it."""
     half = writer.sizes(texts) / 2
-    apart = np.abs(centres[:, None] - centres) >= half[:, None] + half
-    touches = np.triu(~apart.any(axis=2), k=1)
+    across, down = (
+        np.abs(c[:, None] - c) < h[:, None] + h for c, h in zip(centres.T, half.T, strict=True)
+    )
+    touches = np.triu(across & down, k=1)
     keep = np.ones(len(texts), dtype=bool)
     for place in np.flatnonzero(touches.any(axis=1)):
         keep &= ~(touches[place] & keep[place])

@@ -78,11 +78,13 @@ def floating(viewer: Viewer, spots: Spots, top: float) -> Layers:
         else "values" in on and (spots.thinned or not len(spots.floor.states))
     )
     if crowded and viewer.interactive:
-        corner = np.array([[spots.camera.centre[0], top + spots.smallest]])
-        layers["zoom"] = labels.plates(
-            ["Zoom in to see every number"], corner, spots.smallest, labels.TAG
-        )
+        layers["zoom"] = _zoom_hint(spots.camera.centre[0], top + spots.smallest, spots.smallest)
     return layers | _pop_ups(viewer, spots)
+
+
+@lru_cache(maxsize=1)
+def _zoom_hint(x: float, y: float, size: int) -> Layer:
+    return labels.plates(["Zoom in to see every number"], np.array([[x, y]]), size, labels.TAG)
 
 
 def value_labels(viewer: Viewer, spots: Spots) -> labels.Labels:

@@ -38,7 +38,7 @@ def readings(viewer: Viewer) -> tuple[tuple[str, str], ...]:
             ("its steps", str(len(episode.moves))),
         )
     shown["start's value"] = number(solution.values[episode.start])
-    if viewer.lab.solved.provisional or not (
+    if not viewer.lab.solved.has_odds or not (
         solution.converged or solution.mdp.n_states <= ODDS_LIMIT
     ):
         shown |= dict.fromkeys(("success", "death", "mean steps"), "…")

@@ -1,7 +1,7 @@
 """A world with its optimal answer."""
 
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Event
 
 import numpy as np
@@ -24,6 +24,7 @@ class Solved:
     solution: Solution
     notes: tuple[str, ...]
     provisional: bool = False  # the answer is another world's, standing in for a moment
+    has_odds: bool = True  # which take longer than the values, and may follow them
 
     @classmethod
     def of(
@@ -55,7 +56,12 @@ class Solved:
             return cls(
                 world, carry_out(world.mdp, Plan(), SWEEPS_IF_UNBOUNDED), (str(error), shown)
             )
-        return cls(world, solution, tuple(notes(solution, try_other_gammas=not hurry)))
+        bare = cls(world, solution, (), has_odds=False)
+        return bare if tuned else bare.with_odds(hurry)
+
+    def with_odds(self, hurry: bool = False) -> "Solved":
+        explained = tuple(notes(self.solution, try_other_gammas=not hurry))
+        return replace(self, notes=explained, has_odds=True)
 
     def carried_to(self, world: World) -> "Solved":
         values = carry(self.solution.values, self.world, world)
@@ -65,6 +71,7 @@ class Solved:
             Solution(world.mdp, Plan("policy-iteration"), estimate),
             self.notes,
             provisional=True,
+            has_odds=False,
         )
 
 

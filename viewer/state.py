@@ -142,6 +142,7 @@ class Viewer:
     def _take_in_edits(self) -> None:
         level = self.chase.level if self.chase else self.document.history.level
         tuning, stroke = self.lab.tuning, self.editor.stroke
+        tuning.wants_odds = not (self.chase or stroke)
         if level is not self._level_shown:
             if self.chase or self._was_chasing:
                 tuning.before = None

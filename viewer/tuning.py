@@ -12,7 +12,7 @@ from valuecraft.viewer.solved import Solved
 from valuecraft.world.level import VARIABLE_RULES, Level, Rules
 from valuecraft.world.world import build_world
 
-AT_ONCE = 400  # states; more are solved in the background
+AT_ONCE, AT_ONCE_IF_TUNED = 400, 5000  # states; more are solved in the background
 SEARCH_SECONDS = 0.006  # of each frame
 
 
@@ -24,7 +24,9 @@ class Tuning:
         self.rules = solved.world.level.rules  # what is wanted; `solved` may be a moment behind
         self.set_home_rules(self.rules)
         self.dragging = False
+        self.wants_odds = True
         self._hurried = False
+        self._warm = False  # whether the tuned solver's kernels are loaded
         self._turn = 0  # the sliders take turns to search
         self._solving: Future[Solved] | None = None
         self._outdated = Event()
@@ -80,19 +82,27 @@ class Tuning:
                 else last.world.with_rules(**vars(self.rules))
             )
             work = partial(Solved.of, world, self._hurried, guess, self._outdated, tuned=not small)
-            if small:
+            if small or (
+                self._warm and world.mdp.n_states <= AT_ONCE_IF_TUNED and world.mdp.gamma < 1
+            ):
                 self.solved = work()
             else:
                 self._solving = in_background(work)
-        elif self._hurried and not self.dragging:
-            self._hurried = False
-            if last.notes:  # now there is time to say more in them
-                self._solving = in_background(partial(Solved.of, last.world))
+        elif (
+            not self.dragging
+            and self.wants_odds
+            and (not last.has_odds or (self._hurried and last.notes))
+        ):
+            self._hurried = False  # so there is time to say more in the notes
+            self._solving = in_background(
+                last.with_odds if last.solution.converged else lambda: last
+            )
 
     def _take(self, job: Future[Solved]) -> None:
         self._solving = None
         if not isinstance(job.exception(), CancelledError):
             solved = job.result()
+            self._warm |= solved.solution.estimate.actions is not None
             is_current = solved.world.cells is self.home.cells
             self.solved = solved if is_current else solved.carried_to(self.solved.world)
 

@@ -1,7 +1,6 @@
 """Blocks → quads: only the exposed faces, darkened where corners keep the light out."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import product
 
 import numpy as np
 
@@ -98,11 +97,12 @@ class Voxels:
             tiles = SIDES[self.tiles[tuple(cells.T)]][:, None]
             lows = mesh.centres_of(cells) - np.multiply(post, (0.5, 0, 0.5))
             parts.append(mesh.boxes(lows, post, tiles, crop=True))
-            for normal, height in product(NORMALS[2:], heights):
-                joined = _at(joins, cells + normal)
-                size = np.where(normal == 0, rail, (1 - post[0]) / 2)
-                middles = mesh.centres_of(cells[joined], height) + normal * (1 + post[0]) / 4
-                parts.append(mesh.boxes(middles - size / 2, size, tiles[joined], crop=True))
+            which, way = np.nonzero(_at(joins, cells[:, None] + NORMALS[2:]))
+            normals = NORMALS[2 + way]
+            size = np.where(normals == 0, rail, (1 - post[0]) / 2)
+            lows = mesh.centres_of(cells[which]) + normals * (1 + post[0]) / 4 - size / 2
+            rails = mesh.boxes(lows, size, tiles[which], crop=True)
+            parts += [rails.moved((0, height, 0)) for height in heights]
         return mesh.join(parts)
 
     def _corner_light(self, cells: Ints, face: int) -> Floats:

@@ -52,7 +52,9 @@ class Level:
 
     def ground(self, cells: Ints) -> Ints:
         """The palette's place for the block under each of the cells."""
-        return self.blocks[cells[:, 0], np.maximum(cells[:, 1] - 1, 0), cells[:, 2]]
+        _, height, depth = self.blocks.shape
+        x, y, z = cells.T
+        return self.blocks.ravel().take((x * height + np.maximum(y - 1, 0)) * depth + z)
 
     def table(self, trait: Callable[[Block], object]) -> NDArray[Any]:
         """One trait of every block in the palette. Index it with `blocks` to map the level."""

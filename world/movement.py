@@ -37,7 +37,7 @@ class Terrain:
 
     def __init__(self, level: Level) -> None:
         matter = level.table(lambda block: block.matter).astype(np.uint8)[level.blocks]
-        matter = np.pad(matter, ((0, 0), (0, SKY), (0, 0)))
+        matter = np.pad(np.ascontiguousarray(matter), ((0, 0), (0, SKY), (0, 0)))
         fence = matter == Matter.FENCE
         self.safe_drop, self.wind = level.rules.safe_drop, level.wind
         self.downwind = OFFSETS[DIRECTIONS.index(level.rules.wind_direction)]
@@ -52,10 +52,10 @@ class Terrain:
         self.first_thing_down = np.maximum.accumulate(np.where(air, VOID, y), axis=1)
         # It floats up to the top of a liquid, but never out of lava into water.
         deadly = level.table(lambda block: block.ends or block.respawn)[level.blocks]
-        self.deadly = self.liquid & np.pad(deadly, ((0, 0), (0, SKY), (0, 0)))
+        self.deadly = self.liquid & np.pad(np.ascontiguousarray(deadly), ((0, 0), (0, SKY), (0, 0)))
         self.is_top = self.liquid & ~np.where(self.deadly, _over(self.deadly), _over(self.liquid))
         tops = np.where(self.is_top, y, height)
-        self.top_of_liquid = np.minimum.accumulate(tops[:, ::-1], axis=1)[:, ::-1]
+        self.top_of_liquid = np.minimum.accumulate(tops[:, ::-1], axis=1)[:, ::-1].copy()
 
     def resting_places(self) -> Bools:
         """Where the Creeper's feet can come to rest. A liquid counts as the cell above it."""
@@ -75,23 +75,28 @@ class Terrain:
 
     def step(self, cells: Ints, offset: Ints) -> Steps:
         """Try one step from each of the cells, an (n, 3) array."""
-        width, _, depth = self.solid.shape
+        width, height, depth = self.solid.shape
         from_x, y, from_z = cells.T
         x = np.clip(from_x + offset[..., 0], 0, width - 1)
         z = np.clip(from_z + offset[..., 2], 0, depth - 1)
         inside = (x != from_x) | (z != from_z)
+        # One index into the flattened arrays is several times quicker than three.
+        column, up = x.astype(np.intp) * height * depth + z, depth
+        there, here = column + y * up, (from_x.astype(np.intp) * height + y) * depth + from_z
 
-        steps_in = self.fits[x, y, z]
-        jumps = self.solid[x, y, z] & self.fits[x, y + 1, z] & self.free[from_x, y + 2, from_z]
-        head = y + jumps + 1
-        meets = np.where(self.deadly[x, head - 1, z], head - 1, self.first_thing_down[x, head, z])
-        void = meets == VOID  # index −1 is the sky, so nothing below is true of the void
-        splashes, lands = self.liquid[x, meets, z], self.solid[x, meets, z]
+        steps_in = self.fits.take(there)
+        jumps = self.solid.take(there) & self.fits.take(there + up) & self.free.take(here + 2 * up)
+        entered = there + jumps * up
+        meets = np.where(
+            self.deadly.take(entered), y + jumps, self.first_thing_down.take(entered + up)
+        )
+        void, met = meets == VOID, column + np.maximum(meets, 0) * up  # then nothing is at 0 either
+        splashes, lands = self.liquid.take(met), self.solid.take(met)
 
         moves = inside & (steps_in | jumps) & (void | splashes | lands)
-        feet = np.select([void, splashes], [VOID, self.top_of_liquid[x, meets, z] + 1], meets + 1)
+        feet = np.where(splashes, self.top_of_liquid.take(met), meets) + ~void
         fatal = moves & (void | (lands & (y - feet > self.safe_drop)))
-        ends = np.where(moves[:, None], np.stack([x, feet, z], axis=1), cells)
+        ends = np.where(moves, [x, feet, z], cells.T).T
         return Steps(ends, ~moves, fatal)
 
 

@@ -59,12 +59,12 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
     on_goal = level.table(lambda block: block.goal)[ground]
     slip = level.table(lambda b: 0.0 if b.is_exit or b.teleport else _or_nan(b.slip))[ground]
 
-    lost, acting = len(cells), np.flatnonzero(acts)
-    leads_to = np.zeros((len(cells), len(OFFSETS)), dtype=np.int32)
-    reward = np.zeros(leads_to.shape)
+    lost = len(cells)
+    leads_to = np.zeros((len(cells), len(OFFSETS)), dtype=np.int32, order="F")
+    reward = np.zeros(leads_to.shape, order="F")
     for direction, offset in enumerate(OFFSETS):
-        arrival, pay = _try(level, terrain, cells[acting], offset, state_at, lost)
-        leads_to[acting, direction], reward[acting, direction] = arrival, pay
+        arrival, pay = _try(level, terrain, cells, offset, state_at, lost)
+        leads_to[:, direction], reward[:, direction] = arrival * acts, np.where(acts, pay, 0)
 
     # The endings that have no cell are numbered after the rest, if there is a way to them.
     leads_to[exits] = lost
@@ -86,7 +86,7 @@ def _try(
 ) -> tuple[Ints, Floats]:
     """Go one way from each of the cells: the state reached, and any reward but the step's."""
     left = level.ground(cells)
-    walks = ~level.table(lambda block: bool(block.teleport))[left]
+    walks = ~level.table(lambda block: bool(block.teleport)).take(left)
     targets = level.table(lambda block: block.teleport or level.start)
     legs = terrain.travel(cells, offset)
     ends = legs[-1].cells
@@ -96,13 +96,13 @@ def _try(
     reached = level.ground(ends)
 
     rewards = [
-        level.table(lambda block: _or_nan(block.exit_reward))[left],
+        level.table(lambda block: _or_nan(block.exit_reward)).take(left),
         np.where(bumped, _or_nan(level.rules.bump_reward), np.nan),
         np.where(fatal, FATAL_FALL_REWARD, np.nan),
-        np.where(arrived, level.table(lambda block: _or_nan(block.reward))[reached], np.nan),
+        np.where(arrived, level.table(lambda block: _or_nan(block.reward)).take(reached), np.nan),
     ]
     reward = np.select([~np.isnan(each) for each in rewards], rewards, np.nan)
-    respawns = level.table(lambda block: block.respawn)[reached]
+    respawns = level.table(lambda block: block.respawn).take(reached)
     return np.select(
         [fatal, respawns], [lost, state_at[level.start]], state_at[tuple(ends.T)]
     ), reward

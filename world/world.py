@@ -140,8 +140,10 @@ class World:
 def build_world(level: Level) -> World:
     terrain = Terrain(level)
     z, x, y = np.nonzero(terrain.resting_places().transpose(2, 0, 1))
-    cells = np.stack([x, y, z], axis=1, dtype=np.int32)
-    cells = cells[~level.table(lambda block: block.respawn)[level.ground(cells)]]
+    cells = np.array([x, y, z], dtype=np.int32).T  # so that each coordinate is in one piece
+    cells = cells.T.compress(
+        ~level.table(lambda block: block.respawn)[level.ground(cells)], axis=1
+    ).T
     state_at = np.full(terrain.solid.shape, NO_STATE, dtype=np.int32)
     state_at[tuple(cells.T)] = np.arange(len(cells))
     routes = find_routes(level, terrain, cells, state_at)
