@@ -4,10 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from valuecraft.viewer.acting import ending_of, walker_pose
 from valuecraft.viewer.history import History
-from valuecraft.viewer.playback import durations
+from valuecraft.viewer.mesh import centres_of
+from valuecraft.viewer.playback import Playback, durations
+from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import BLOCKS, Block, Cell
 from valuecraft.world.level import Level
+from valuecraft.world.text import counted
 from valuecraft.world.world import Move, World, build_world
 
 PACE = 1.9  # times the Creeper's
@@ -48,7 +52,28 @@ class Chase:
     def restart(self) -> None:
         self.cell, self.move = self.home, None
 
-    def advance(self, seconds: float, yaw: float) -> bool:
+    @property
+    def place(self) -> Floats:
+        return (
+            walker_pose(self.world, self.move, self.clock).place
+            if self.move
+            else centres_of(self.cell)
+        )
+
+    def play(self, seconds: float, creeper: Playback, yaw: float) -> str:
+        """Returns any news."""
+        if creeper.paused:
+            return ""
+        if ending_of(creeper) != "explodes":
+            return "You died, and are back where you began." * self._run(
+                seconds * creeper.speed, yaw
+            )
+        if creeper.progress < 0.9:
+            return ""
+        self.restart()
+        return f"Caught after {counted(len(creeper.episode.moves), 'step')}."
+
+    def _run(self, seconds: float, yaw: float) -> bool:
         """Returns whether the player has just died."""
         if self._built_from is not self.history.level:
             self._rebuild()
@@ -58,9 +83,8 @@ class Chase:
             return False
         state = self.world.nearest_state(self.cell)
         if state is None or self.world.ends[state] or (self.move and self.move.fatal):
-            safe = np.flatnonzero(~self.world.ends)
-            nearest = np.abs(self.world.cells[safe] - self.home).sum(axis=1).argmin()
-            self.home = self.world.cell(int(safe[nearest]))
+            away = np.abs(self.world.cells - self.home).sum(axis=1) + 1e6 * self.world.ends
+            self.home = self.world.cell(int(away.argmin()))
             self.restart()
             return True
         self.cell, self.move = self.world.cell(state), None

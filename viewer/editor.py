@@ -25,7 +25,6 @@ class Stroke:
     tool: Tool
     done: set[tuple[int, int]] = field(default_factory=set)
     changed: bool = False
-    compared: bool = False  # whether the answer from before it has been put by
 
 
 class Ghost(NamedTuple):

@@ -55,7 +55,7 @@ def _reload(viewer: Viewer, revision: Revision) -> None:
     )
     rules = replace(level.rules, **{rule: getattr(tuning.rules, rule) for rule in unchanged})
     history.level = replace(history.level, rules=tuning.rules)  # for Undo to come back to
-    viewer.note_rules()
+    viewer.relay.rules = tuning.rules
     viewer.document.adopt(replace(level, rules=rules))
     tuning.set_home_rules(level.rules)
     viewer.say("Reloaded.")

@@ -13,11 +13,12 @@ CLOSE_UP = 1 / 13  # of the window's height: the width of a block, when followin
 
 class Rig:
     def __init__(self, level_shape: tuple[int, ...]) -> None:
-        self.level_shape = level_shape
+        self.level_shape = level_shape  # which limits panning and zooming
         self.orbit = self.wanted = Orbit()
         self.following = self._closing_in = False
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float, level_shape: tuple[int, ...]) -> None:
+        self.level_shape = level_shape
         self.orbit = self.orbit.eased_to(self.wanted, 1 - np.exp(-14 * seconds))
 
     def turn(self, yaw: float, pitch: float) -> None:

@@ -57,7 +57,7 @@ def compose(viewer: Viewer) -> Frame:
 
     panels = hud.lay_out(viewer, written, colours if heated else None)
     tight = viewer.presenting or viewer.mode in ("lab", "edit")
-    outline = _outline(viewer.framed, tight, "columns" in overlays)
+    outline = _outline(viewer.relay.framed, tight, "columns" in overlays)
     camera = _camera(outline, viewer.rig.orbit, viewer.size, panels.free)
     near = chunks.near_chunks(whole, camera, NEW_CHUNKS if viewer.interactive else chunks.MOST_NEAR)
     floor, blocks = chunks.within(whole, frozenset(near)), _blocks(near, viewer)

@@ -10,23 +10,21 @@ from valuecraft.agents.solve import Solution
 from valuecraft.levels import edits
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.schema import suggest
-from valuecraft.viewer import floors
-from valuecraft.viewer.acting import creeper_place, ending_of, walker_pose
+from valuecraft.viewer import cutaway, floors
+from valuecraft.viewer.acting import creeper_place
 from valuecraft.viewer.chase import Chase
 from valuecraft.viewer.crowd import Crowd
 from valuecraft.viewer.document import Document
 from valuecraft.viewer.editor import Editor
 from valuecraft.viewer.history import History
 from valuecraft.viewer.lab import Lab
-from valuecraft.viewer.mesh import centres_of
 from valuecraft.viewer.picker import Picker
 from valuecraft.viewer.playback import SPEEDS, Playback
+from valuecraft.viewer.relay import Relay
 from valuecraft.viewer.rig import Rig
 from valuecraft.viewer.solved import Solved
 from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import InputError
-from valuecraft.world.level import VARIABLE_RULES, Level
-from valuecraft.world.text import counted
 from valuecraft.world.world import World
 
 OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns")
@@ -87,14 +85,12 @@ class Viewer:
         self.document = Document(solved.world.level)
         self.chase: Chase | None = None
         self.mode = "watch" if self.mode == "chase" else self.mode
-        self.framed = solved.world  # what the camera fits, which a small edit does not change
-        self._level_shown, self._was_chasing = solved.world.level, False
-        self.note_rules()
         self.editor.aim = self.editor.stroke = None
         self.lab = Lab(solved, plan)
+        self.relay = Relay(self.lab.tuning)
         self.playback = Playback(solved.world, self.lab.shown, self.seed)
         self.rig = Rig(solved.world.level.blocks.shape)
-        self.cutaway: int | Literal["follow", "off"] = "follow"
+        self.cutaway: cutaway.Cutaway = "follow"
         self.hovered: int | None = None
         self.pinned: int | None = None
         self.crowd: Crowd | None = None
@@ -111,72 +107,37 @@ class Viewer:
 
     def advance(self, seconds: float) -> None:
         self.time += seconds
-        self._advance_chase(seconds)
-        self._take_in_edits()
-        if self.lab.advance(seconds * self.playback.speed):
-            self.playback.paused = False
+        if self.chase and (news := self.chase.play(seconds, self.playback, self.rig.orbit.yaw)):
+            self.say(news)
+        self._catch_up(seconds)
         if self.lab_open and not self.lab.playing:
             self.lab.tuning.search_for_marks()
-        if self.playback.solution is not self.solution:
-            self.playback.follow(self.world, self.solution)
-            self.crowd, self.changed_at = None, self.time
         if self.crowd:
             self.crowd.advance(seconds * self.playback.speed * (not self.playback.paused))
         else:
             self.playback.advance(seconds)
-        self.rig.advance(seconds)
+        self.rig.advance(seconds, self.world.level.blocks.shape)
         if self.time > self.message_ends:
             self.message = ""
 
-    def _advance_chase(self, seconds: float) -> None:
-        chase, playback = self.chase, self.playback
-        if chase is None or playback.paused:
-            return
-        if ending_of(playback) != "explodes":
-            if chase.advance(seconds * playback.speed, self.rig.orbit.yaw):
-                self.say("You died, and are back where you began.")
-        elif playback.progress > 0.9:
-            self.say(f"Caught after {counted(len(playback.episode.moves), 'step')}.")
-            chase.restart()
-
-    def _take_in_edits(self) -> None:
+    def _catch_up(self, seconds: float = 0.0) -> None:
+        """From the level to the answer, and from the answer to all that depends on it."""
+        old = self.playback.world
         level = self.chase.level if self.chase else self.document.history.level
-        tuning, stroke = self.lab.tuning, self.editor.stroke
-        tuning.wants_odds = not (self.chase or stroke)
-        if level is not self._level_shown:
-            if self.chase or self._was_chasing:
-                tuning.before = None
-            elif not (stroke and stroke.compared) and not _plays_alike(level, self._level_shown):
-                tuning.remember()
-            for rule in () if self.chase else VARIABLE_RULES:  # as a reload, or its undoing, has it
-                if getattr(level.rules, rule) != getattr(self._level_rules, rule):
-                    tuning.set(rule, getattr(level.rules, rule))
-            self.note_rules()
-            if stroke:
-                stroke.compared = True
-            pinned = None if self.pinned is None else self.world.cell(self.pinned)
-            # A player who keeps running would cancel every solve, so those are left to finish.
-            tuning.edit(level, cancel=self.chase is None)
-            self._level_shown, self._was_chasing, self.hovered = level, bool(self.chase), None
-            self.pinned = pinned and tuning.home.nearest_state(pinned)
-        old, new = self.framed.level.blocks.shape, level.blocks.shape
-        if not stroke and (old[::2] != new[::2] or new[1] > old[1] + 1):
-            self.framed, self.rig.level_shape = tuning.home, new
+        self.relay.pass_on(level, self.editor.stroke, chasing=self.chase is not None)
+        if self.lab.advance(seconds * self.playback.speed):
+            self.playback.paused = False
+        if self.playback.solution is not self.solution:
+            self.playback.follow(self.world, self.solution)
+            self.crowd, self.changed_at = None, self.time
+        if self.world.cells is not old.cells:
+            pinned, self.hovered = self.pinned, None
+            self.pinned = None if pinned is None else self.world.nearest_state(old.cell(pinned))
 
     @property
     def followed(self) -> Floats:
         """What a camera that follows looks at: the Creeper, or in a chase the player."""
-        if self.chase is None:
-            return np.maximum(creeper_place(self.playback), 0)
-        move = self.chase.move
-        return (
-            walker_pose(self.chase.world, move, self.chase.clock).place
-            if move
-            else centres_of(self.chase.cell)
-        )
-
-    def note_rules(self) -> None:
-        self._level_rules = self.document.history.level.rules
+        return self.chase.place if self.chase else np.maximum(creeper_place(self.playback), 0)
 
     @property
     def history(self) -> History:
@@ -198,7 +159,7 @@ class Viewer:
         if self.mode != "edit":
             self.overlays -= {"changes"}
         if self.mode == "chase":
-            self._take_in_edits()
+            self._catch_up()
             self.chase, self.playback.paused = Chase(self.world), False
             self.lab.choose("auto")
             self.start_from(self.playback.world.mdp.start)
@@ -209,7 +170,7 @@ class Viewer:
 
     def end_stroke(self) -> None:
         if self.editor.stroke:
-            self._take_in_edits()
+            self._catch_up()
         self.editor.stroke = None
 
     def resize_level(self, side: str, by: int) -> None:
@@ -236,14 +197,9 @@ class Viewer:
     @property
     def showing(self) -> set[str]:
         """The overlays that are on, less those whose room another has taken."""
-        hidden = (
-            {"values", "q"}
-            if "changes" in self.overlays and self.lab.tuning.before
-            else {"values"}
-            if "q" in self.overlays
-            else set()
-        )
-        return self.overlays - hidden
+        if "changes" in self.overlays and self.lab.tuning.before:
+            return self.overlays - {"values", "q"}
+        return self.overlays - {"values"} if "q" in self.overlays else self.overlays
 
     def toggle_ledger(self) -> None:
         self.ledger_open = not self.ledger_open or self.crowd is not None
@@ -326,30 +282,11 @@ class Viewer:
 
     @property
     def floor(self) -> floors.Floor:
-        world = self.lab.tuning.home
-        if self.cutaway != "follow":
-            return floors.floor(world, None if self.cutaway == "off" else self.cutaway)
-        # Lift a roof as the Creeper sets out for it, and put it back once it is clear.
-        states = self.playback.touching
-        roof, over_its_head = floors.ceilings(world)[states].max(), world.cells[states, 1].max() + 2
-        return floors.floor(world, int(min(roof, over_its_head)) or None)
+        return cutaway.floor_shown(self.lab.tuning.home, self.cutaway, self.playback.touching)
 
     def next_cutaway(self) -> None:
-        cuts = floors.cuts(self.lab.tuning.home)
-        if not cuts:
-            self.say("Nothing in this level is under a roof.")
-            return
-        order: list[int | Literal["follow", "off"]] = ["follow", *cuts, "off", "follow"]
-        self.cutaway = order[order.index(self.cutaway) + 1]
-        if isinstance(self.cutaway, int):
-            self.say(f"Cutaway: floor {cuts.index(self.cutaway) + 1} of {len(cuts) + 1}")
-        else:
-            self.say("Cutaway: " + ("off" if self.cutaway == "off" else "following the Creeper"))
-
-
-def _plays_alike(one: Level, other: Level) -> bool:
-    same = (one.palette, one.start, one.rules) == (other.palette, other.start, other.rules)
-    return same and np.array_equal(one.blocks, other.blocks)
+        self.cutaway, words = cutaway.after(self.lab.tuning.home, self.cutaway)
+        self.say(words)
 
 
 def _along(choices: tuple[T, ...], current: T, by: int) -> T:

@@ -1,0 +1,229 @@
+"""The tuned solver, generated worlds, and the window at scale."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from helpers import ROOT, flat, layered, random_layers, run, viewer_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reference import ALL_SYMBOLS, LEGEND, optimal_values, policy_values
+from scipy.sparse import csc_array, eye_array
+from scipy.sparse.linalg import spsolve
+
+import valuecraft as vc
+from valuecraft.agents import tuned
+from valuecraft.agents.planning import Plan
+from valuecraft.agents.policy import path
+from valuecraft.agents.solve import carry_out
+from valuecraft.levels.generator import KINDS, generate, generated_level
+from valuecraft.viewer import acting, heat
+from valuecraft.viewer.interaction import Interaction
+from valuecraft.world.world import build_world
+
+
+def field(side, seed=0, shares=(0.78, 0.2, 0.02), **rules):
+    blocks = np.random.default_rng(seed).choice(list(".#L"), (side, side), p=shares)
+    blocks[:3, :3] = blocks[-3:, -3:] = "."
+    blocks[0, 0], blocks[-2, -2] = "S", "G"
+    return flat("/".join(map("".join, blocks)), **rules)
+
+
+def check_against_linear_programming(mdp):
+    result, best = carry_out(mdp, Plan(for_display=True)), optimal_values(mdp)
+    assert result.estimate.actions is not None  # so it was the tuned solver
+    assert np.abs(result.values - best).max() <= result.error_bound + 1e-9
+    assert result.error_bound <= 1e-6
+    assert policy_values(mdp, result.policy) == pytest.approx(best, abs=1e-5)
+
+
+@settings(max_examples=80)
+@given(
+    random_layers(ALL_SYMBOLS, (5, 3, 5)),
+    st.sampled_from([0, 0.5, 0.9, 0.999]),
+    st.sampled_from([0, 0.2, 2 / 3, 1]),
+    st.sampled_from([0, -0.04, 0.05]),
+)
+def test_the_tuned_solver_on_random_levels(layers, gamma, slip, step):
+    check_against_linear_programming(
+        layered(layers, LEGEND, gamma=gamma, slip=slip, step_reward=step).mdp
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_tuned_solver_on_mdps_that_are_no_grid(seed):
+    rng, shape = np.random.default_rng(seed), (60, 3, 5)
+    valid = rng.random(shape[:2]) < 0.7
+    goal = ~valid.any(axis=1) & (rng.random(60) < 0.5)
+    chances = rng.dirichlet([0.3] * 5, shape[:2])
+    mdp = vc.MDP(chances, rng.integers(0, 60, shape), rng.normal(size=shape), valid, goal, 0.97, 0)
+    check_against_linear_programming(mdp)
+
+
+@pytest.mark.parametrize("rules", [{}, {"step_reward": -0.04}, {"slip": 0.2}])
+def test_the_creeper_arrives_down_a_corridor_too_long_for_its_values(rules):
+    mdp = flat("S" + "." * 30_000 + "G", **rules).mdp
+    assert len(path(mdp, vc.solve(mdp).policy, mdp.start)) == 30_002
+
+
+def test_too_much_overshoot_is_recovered_from(monkeypatch):
+    survey = tuned._survey
+    monkeypatch.setattr(
+        tuned, "_survey", lambda *a: (survey(*a)[0] * np.float32(2.5), *survey(*a)[1:])
+    )
+    check_against_linear_programming(vc.load("lake-8x8").mdp)
+
+
+def direct(mdp, policy, reward, gamma):
+    """A policy's sums by scipy's own sparse solve."""
+    states = np.flatnonzero(~mdp.terminal)
+    p, to = mdp.probability[states, policy[states]], mdp.next_state[states, policy[states]]
+    moves = csc_array((p.ravel(), (states.repeat(p.shape[1]), to.ravel())), (mdp.n_states,) * 2)
+    paid = np.bincount(states, (p * reward[states, policy[states]]).sum(axis=1), mdp.n_states)
+    return spsolve((eye_array(mdp.n_states) - gamma * moves).tocsc(), paid)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"gamma": 0.99, "slip": 0.2},
+        {"gamma": 0.999, "slip": 2 / 3, "shares": (0.95, 0, 0.05)},
+        {"gamma": 1, "slip": 0.2, "step_reward": -0.001, "shares": (0.98, 0, 0.02)},
+    ],
+)
+def test_a_large_level_and_its_odds_agree_with_direct_solves(rules):
+    mdp = field(125, **rules).mdp
+    result = vc.solve(mdp)
+    own = direct(mdp, result.policy, mdp.reward, mdp.gamma)
+    assert result.values == pytest.approx(own, abs=2e-6)
+    q = (mdp.probability * (mdp.reward + mdp.gamma * own[mdp.next_state])).sum(axis=2)
+    assert (q.max(axis=1) - own)[~mdp.terminal].max() < 1e-6  # so the policy can't be bettered
+    events = mdp.goal, mdp.terminal & ~mdp.goal, np.ones(mdp.n_states)
+    exact = [direct(mdp, result.policy, e[mdp.next_state], 1 - 1e-14)[mdp.start] for e in events]
+    assert result.odds[:2] == pytest.approx(exact[:2], rel=1e-6, abs=0)
+    assert result.odds.steps in (None, pytest.approx(exact[2], rel=1e-6))
+
+
+def test_tiny_values_keep_their_digits_for_the_window():
+    mdp = field(60, gamma=0.7, slip=0.2).mdp
+    shown, exact = carry_out(mdp, Plan(for_display=True)), vc.solve(mdp)
+    assert exact.values[mdp.start] < 1e-20
+    assert shown.values[mdp.start] == pytest.approx(exact.values[mdp.start], rel=2e-3, abs=0)
+
+
+def test_a_large_level_is_solved_without_numba_too(monkeypatch):
+    mdp = field(330, gamma=0.9, shares=(1, 0, 0)).mdp
+    for module in ("planning", "odds", "reach"):
+        monkeypatch.setattr(f"valuecraft.agents.{module}.available", lambda: False)
+    result = vc.solve(mdp)
+    assert (result.estimate.actions, result.odds) == (None, (1, 0, 656))
+
+
+@pytest.mark.parametrize("size", [4, 5, 9, 40])
+@pytest.mark.parametrize("kind", KINDS)
+def test_generated_levels_repeat_and_their_value_reaches_the_start(kind, size):
+    assert generate(kind, size, 1) == generate(kind, size, 1)
+    assert (
+        size < 9
+        or generate(kind, size, 1).split("gamma")[1] != generate(kind, size, 2).split("gamma")[1]
+    )
+    for seed in range(4):
+        world = build_world(generated_level(kind, size, seed))
+        assert world.level.blocks.shape[::2] == (size, size)
+        firm = world.with_rules(slip=0).mdp
+        assert vc.solve(firm).odds.success == 1
+        assert vc.solve(firm).values[firm.start] >= 0.1
+
+
+def test_terrain_has_hills_trees_water_and_lava():
+    level = generated_level("terrain", 64)
+    names = {level.palette[place].name for place in np.unique(level.blocks)}
+    assert names >= {"grass", "log", "leaves", "water", "lava", "sand", "snow"}
+
+
+def test_generate_overwrites_only_when_asked(tmp_path):
+    command = ("generate", "maze", "--size", 101, "--seed", 3, "-o", tmp_path / "a.toml")
+    assert [run(*command, *extra).returncode for extra in ((), (), ("--force",))] == [0, 2, 0]
+    assert run("generate", "maze", "--size", 99999, "-o", tmp_path / "b.toml").returncode == 2
+    printed = run("solve", tmp_path / "a.toml").stdout
+    assert "Success 100%" in printed and len(printed) < 500
+    assert (
+        len(json.loads(run("solve", tmp_path / "a.toml", "--json").stdout)["cells"])
+        == 2 * 51**2 - 1
+    )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")
+def test_long_work_shows_a_bar_and_stops_at_ctrl_c(tmp_path):
+    import pty
+
+    (tmp_path / "a.txt").write_text(
+        "\n".join(["S" + "." * 199] + ["." * 200] * 198 + ["." * 199 + "G"])
+    )
+    ours, theirs = pty.openpty()
+    command = [
+        sys.executable,
+        ROOT / "run_sim.py",
+        "solve",
+        tmp_path / "a.txt",
+        "--method",
+        "in-place",
+        "--gamma",
+        "0.999",
+        "--slip",
+        "0.5",
+    ]
+    with subprocess.Popen(
+        command, stderr=theirs, stdout=subprocess.PIPE, env=os.environ | {"TERM": "xterm"}
+    ) as program:
+        os.close(theirs)
+        shown = b""
+        while b"Solving" not in shown:
+            shown += os.read(ours, 4096)
+        program.send_signal(signal.SIGINT)
+        assert (program.wait(timeout=20), program.stdout.read()) == (130, b"")
+    last = os.read(ours, 65536)
+    assert b"Stopped." in last and b"Traceback" not in last and b"\x1b[?25h" in last  # the cursor
+
+
+def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
+    user = Interaction(
+        viewer_of(build_world(generated_level("terrain", 160)), overlays=["values", "heat"])
+    )
+
+    def quads(prefix):
+        return sum(
+            len(layer.quads) for name, layer in user.frame.layers.items() if name.startswith(prefix)
+        )
+
+    assert (quads("blocks"), quads("values"), quads("far") > 0) == (0, 0, True)
+    user.key("enter")
+    for _ in range(60):
+        user.advance(0.05)
+    assert 0 < quads("blocks") < 20_000 and quads("values") > 100
+    pixel, size = user.frame.camera.project(acting.creeper_place(user.viewer.playback))
+    assert pixel == pytest.approx(user.frame.camera.centre, abs=40) and size > 45
+
+
+def test_heat_shows_a_gradient_over_many_orders_of_magnitude():
+    world = field(64, gamma=0.7)
+    result = vc.solve(world.mdp)
+    reached = result.values[result.values > 0]
+    assert reached.min() < 1e-18
+    shades = np.histogram(heat.fractions(heat.scale(world, result), reached), 5, (0, 1))[0]
+    assert shades.min() > 0.05 * len(reached)
+
+
+def test_the_picker_offers_generated_levels():
+    user = Interaction(viewer_of("creeper"))
+    user.key("l")
+    user.viewer.open_level([e.name for e in user.viewer.picker.entries].index("terrain"))
+    while user.viewer.message:
+        time.sleep(0.01)
+        user.advance(0.001)
+    assert user.viewer.world.level.title.startswith("Terrain")
