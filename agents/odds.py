@@ -39,7 +39,7 @@ def odds(mdp: MDP, policy: Floats, start: int) -> Odds:
     events = mdp.goal, mdp.terminal & ~mdp.goal, np.ones_like(mdp.goal)
     rewards = np.transpose(
         [np.bincount(state, (chances * e[to]).sum(axis=1), mdp.n_states) for e in events]
-    )
+    ).astype(float)
     sums = None
     if mdp.n_states >= PUSHED_STATES and available():
         from valuecraft.agents.pushing import pushed

@@ -121,7 +121,9 @@ def _classify(
 
 
 @compiled
-def _renumber(successors: Any, kinds: Any, goals: Any, slots: Any) -> Any:
+def _renumber(
+    successors: Any, kinds: Any, goals: Any, slots: Any
+) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
     """Breadth first, backwards from the goals; then whatever can't reach one."""
     n, width = len(kinds), len(slots)
     ends = np.zeros(n + 2, np.uint32)  # a slot that is not in use makes a state its own comer

@@ -58,13 +58,13 @@ def _push(
     budget: int,
 ) -> int:
     """Drain one stretch before moving on, so that what it sends ahead is pushed in one lot."""
-    work, begin = 0, 0
+    work, begin = 0, np.int64(0)
     while work < budget:
         while begin < len(waiting) and waiting[begin] <= least:
             begin += 1
         if begin == len(waiting):
             break
-        for state in range(begin, min(begin + stretch, len(waiting))):
+        for state in range(begin, min(int(begin) + stretch, len(waiting))):
             if waiting[state] > least:
                 spent, waiting[state] = waiting[state] / leaves[state], 0.0
                 visits[state] += spent

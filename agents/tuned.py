@@ -53,7 +53,7 @@ class Sweeper:
         sizes = (0,) * mdp.n_actions, (0,) * packed.chances.shape[2]
         flat = packed.successors, packed.kinds, packed.coefficients.ravel()
         self.equations = Equations(*flat, *sizes)
-        self.boosts, *self.dependents = _survey(
+        self.boosts, self.first_dependent, self.dependents = _survey(
             self.equations, packed.first_comer, packed.comers, mdp.next_state.shape[2] > 1
         )
         self.ends = np.empty(mdp.n_states, dtype=bool)
@@ -68,7 +68,9 @@ class Sweeper:
         """For a while. Returns the largest residual, and each state's best actions as bits."""
         n, before = len(self.values), self.sweeps
         state = self.equations, self.values, self.stale, allowance
-        self.sweeps += _relax(*state, self.boosts, *self.dependents, min(WORK, PATIENCE * n)) / n
+        budget = min(WORK, PATIENCE * n)
+        work = _relax(*state, self.boosts, self.first_dependent, self.dependents, budget)
+        self.sweeps += work / n
         if not _largest(self.values) <= 10 * self.most:  # it has run away
             self.values[:], self.boosts[:], self.stale[:] = ~self.ends * self.first_guess, 1, True
         if self.sweeps // PATIENCE > before // PATIENCE:

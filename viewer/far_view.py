@@ -72,11 +72,8 @@ def _picture(floor: Floor, heated: tuple[Solution, heat.Scale] | None) -> Image.
         ]
     step = _blocks_a_pixel(floor)
     lit = (pixels[::step, ::step] * light[::step, ::step]).clip(0, 255).astype(np.uint8)
-    return (
-        Image.fromarray(lit.swapaxes(0, 1))
-        .convert("RGBA")
-        .crop((0, 0, *_picture_size(floor).tolist()))
-    )
+    width, height = _picture_size(floor).tolist()
+    return Image.fromarray(lit.swapaxes(0, 1)).convert("RGBA").crop((0, 0, width, height))
 
 
 @cache
