@@ -18,7 +18,7 @@ from valuecraft.agents.solve import Solution, carry_out
 from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
 from valuecraft.levels.files import check_suffix, create, save
 from valuecraft.levels.schema import checked_rules
-from valuecraft.progress import Progress, with_progress
+from valuecraft.progress import Progress, progress_bar, with_progress
 from valuecraft.world.errors import InputError, ValuecraftError
 from valuecraft.world.text import printable
 from valuecraft.world.world import World
@@ -174,7 +174,8 @@ def render_level(
         carry_out(world.mdp, plan, sweeps)  # raises, if what was asked for has no answer
     viewer = Viewer(solved, context.obj, overlays, pixels, seed, plan)
     viewer.presenting = present
-    export(viewer, output, sweeps)
+    with progress_bar("Drawing"):
+        export(viewer, output, sweeps)
     print(f"Saved {printable(str(output))}")
 
 

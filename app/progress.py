@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import contextmanager
 from math import log
+from threading import Event
 from typing import TypeVar
 
 from valuecraft.agents.estimate import Estimate
@@ -17,8 +19,8 @@ T = TypeVar("T")
 
 
 class Progress:
-    def __init__(self) -> None:
-        self.stage = "Reading"
+    def __init__(self, stage: str = "") -> None:
+        self.stage = stage
         self.fraction: float | None = None
 
     def begin(self, stage: str) -> None:
@@ -34,26 +36,37 @@ class Progress:
 
 def with_progress(work: Callable[[Progress], T]) -> T:
     """The work runs in a thread, since a long call into a library can't be interrupted."""
-    progress = Progress()
-    job = in_background(lambda: work(progress))
-    try:
-        if not wait([job], QUIET_SECONDS).done:
-            _show_until_done(job, progress)
-    except KeyboardInterrupt:
-        print("Stopped.", file=sys.stderr, flush=True)
-        os._exit(INTERRUPTED)  # without waiting for the thread
+    with progress_bar("Reading") as progress:
+        job = in_background(lambda: work(progress))
+        while not wait([job], 0.1).done:  # on Windows, Ctrl-C can't end a wait with no limit
+            pass
     return job.result()
 
 
-def _show_until_done(job: Future[T], progress: Progress) -> None:
+@contextmanager
+def progress_bar(stage: str) -> Iterator[Progress]:
+    progress, done = Progress(stage), Event()
+    shown = in_background(lambda: _show(progress, until=done))
+    try:
+        try:
+            yield progress
+        finally:
+            done.set()
+            shown.result()  # so that the bar is wiped before anything else is printed
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # without waiting for any thread
+
+
+def _show(progress: Progress, until: Event) -> None:
+    if until.wait(QUIET_SECONDS) or not sys.stderr.isatty():
+        return
     from rich import progress as bars
     from rich.console import Console
 
     columns = bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TimeElapsedColumn()
-    with bars.Progress(
-        *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(progress.stage, total=None)
-        while not wait([job], 0.1).done:
+        while not until.wait(0.1):
             bar.tasks[0].total = None if progress.fraction is None else 1
             bar.update(task, description=progress.stage, completed=progress.fraction or 0)

@@ -159,36 +159,37 @@ def test_generate_overwrites_only_when_asked(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")
-def test_long_work_shows_a_bar_and_stops_at_ctrl_c(tmp_path):
+@pytest.mark.parametrize(
+    "words, stage",
+    [
+        ("solve a.txt --method in-place --gamma 0.999 --slip 0.5", b"Solving"),
+        ("render maze -o a.gif", b"Drawing"),
+    ],
+)
+def test_long_work_shows_a_bar_and_stops_at_ctrl_c(tmp_path, words, stage):
     import pty
 
     (tmp_path / "a.txt").write_text(
         "\n".join(["S" + "." * 199] + ["." * 200] * 198 + ["." * 199 + "G"])
     )
     ours, theirs = pty.openpty()
-    command = [
-        sys.executable,
-        ROOT / "run_sim.py",
-        "solve",
-        tmp_path / "a.txt",
-        "--method",
-        "in-place",
-        "--gamma",
-        "0.999",
-        "--slip",
-        "0.5",
-    ]
+    command = [sys.executable, ROOT / "run_sim.py", *words.split()]
     with subprocess.Popen(
-        command, stderr=theirs, stdout=subprocess.PIPE, env=os.environ | {"TERM": "xterm"}
+        command,
+        cwd=tmp_path,
+        stderr=theirs,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"TERM": "xterm"},
     ) as program:
         os.close(theirs)
         shown = b""
-        while b"Solving" not in shown:
+        while stage not in shown:
             shown += os.read(ours, 4096)
         program.send_signal(signal.SIGINT)
         assert (program.wait(timeout=20), program.stdout.read()) == (130, b"")
     last = os.read(ours, 65536)
     assert b"Stopped." in last and b"Traceback" not in last and b"\x1b[?25h" in last  # the cursor
+    assert [file.name for file in tmp_path.iterdir()] == ["a.txt"]
 
 
 def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
@@ -208,6 +209,14 @@ def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
     assert 0 < quads("blocks") < 20_000 and quads("values") > 100
     pixel, size = user.frame.camera.project(acting.creeper_place(user.viewer.playback))
     assert pixel == pytest.approx(user.frame.camera.centre, abs=40) and size > 45
+
+
+@pytest.mark.parametrize(
+    "side, given, shown",
+    [(80, {"values"}, {"values", "heat"}), (80, set(), set()), (64, {"values"}, {"values"})],
+)
+def test_values_too_far_away_to_read_open_as_heat(side, given, shown):
+    assert viewer_of(field(side), overlays=given).showing == shown
 
 
 def test_heat_shows_a_gradient_over_many_orders_of_magnitude():
