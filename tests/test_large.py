@@ -211,12 +211,23 @@ def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
     assert pixel == pytest.approx(user.frame.camera.centre, abs=40) and size > 45
 
 
-@pytest.mark.parametrize(
-    "side, given, shown",
-    [(80, {"values"}, {"values", "heat"}), (80, set(), set()), (64, {"values"}, {"values"})],
-)
-def test_values_too_far_away_to_read_open_as_heat(side, given, shown):
-    assert viewer_of(field(side), overlays=given).showing == shown
+def test_values_too_far_away_to_read_show_as_heat():
+    world = build_world(generated_level("terrain", 160))
+    values, heated, bare = (
+        Interaction(viewer_of(world, overlays=overlays)).frame
+        for overlays in (["values"], ["heat"], [])
+    )
+    assert (
+        values.layers["far"].texture == heated.layers["far"].texture != bare.layers["far"].texture
+    )
+    assert "legend" in values.layers and "legend" not in bare.layers
+
+
+def test_stranded_treetops_do_not_take_over_the_heat():
+    world = build_world(generated_level("terrain", 160))
+    result = vc.solve(world.mdp)
+    shades = heat.fractions(heat.scale(world, result), result.values[result.values > 0])
+    assert result.values.min() <= 0 and np.ptp(np.percentile(shades, [5, 95])) > 0.6
 
 
 def test_heat_shows_a_gradient_over_many_orders_of_magnitude():

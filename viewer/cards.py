@@ -68,7 +68,7 @@ def legend(colours: heat.Scale, scale: float) -> Panel:
         colours.high,
         "value (log)" if colours.least else "value",
     )
-    ends, bar = [number(low, 3), number(high, 3)], 130
+    ends, bar = [number(low, 3) + " or less" * colours.clipped, number(high, 3)], 130
     panel = Panel(sum(width_of(t, 16, scale) for t in (word, *ends)) + bar + 54, 32, scale)
     x = panel.text(panel.text(PAD, 16, word, 16, FAINT) + PAD, 16, ends[0], 16) + 7
     panel.fill(Box(x - 1, 7, bar + 2, 18), FAINT)

@@ -5,7 +5,6 @@ Only chunks that are in view and near enough get a mesh, and an edit remeshes on
 
 from collections import OrderedDict
 from functools import lru_cache
-from math import ceil
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,7 +15,6 @@ from valuecraft.viewer.floors import Floor
 from valuecraft.viewer.mesh import Quads
 from valuecraft.viewer.voxels import Voxels, appearances
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.level import Level
 
 SIDE = 16
 ALWAYS_WHOLE = 16  # chunks: a level no larger is never simplified
@@ -34,14 +32,9 @@ class Chunk(NamedTuple):
 _kept: OrderedDict[object, Chunk] = OrderedDict()
 
 
-def is_small(level: Level) -> bool:
-    width, _, depth = level.blocks.shape
-    return ceil(width / SIDE) * ceil(depth / SIDE) <= ALWAYS_WHOLE
-
-
 def near_chunks(floor: Floor, camera: Camera, most_new: int) -> dict[Place, Chunk]:
     """Those that are wanted but not yet meshed are left for later frames, beyond `most_new`."""
-    whole = is_small(floor.world.level)
+    whole = _middles(floor)[..., 0].size <= ALWAYS_WHOLE
     found = {}
     for place in _wanted(floor, None if whole else camera):
         key, part = _content(floor, place)

@@ -31,6 +31,7 @@ class Scale(NamedTuple):
     low: float
     high: float
     least: float = 0.0  # if not 0, the scale is of the logarithm of value − low, from this up
+    clipped: bool = False  # some values are below `low`
 
 
 def scale(
@@ -43,17 +44,29 @@ def scale(
     low, high = min(ranges, default=0.0), max(ranges, default=0.0)
     if high - low <= 1e-9 * abs(high):  # rounding is no range
         return Scale(high, high)
-    return _logarithmic(world, solution, high) or Scale(low, high)
+    if len(world.cells) <= LARGE or not len(values := _sample(world, solution)):
+        return Scale(low, high)
+    return _logarithmic(values, high) or _without_stragglers(values, low, high)
 
 
 @lru_cache(maxsize=2)
-def _logarithmic(world: World, solution: Solution, high: float) -> Scale | None:
-    """In a large level, most values may be a hair above the least, and would all look alike."""
+def _sample(world: World, solution: Solution) -> Floats:
+    """A few thousand of the values, in order."""
     count = len(world.cells)
     some = slice(0, count, 1 + count // 5000)
-    values = np.sort(solution.values[some][~world.ends[some] & np.isfinite(solution.values[some])])
-    if count <= LARGE or not len(values):
-        return None
+    return np.sort(solution.values[some][~world.ends[some] & np.isfinite(solution.values[some])])
+
+
+def _without_stragglers(values: Floats, low: float, high: float) -> Scale:
+    """A few stranded states, such as treetops, must not take most of the scale (Tukey's fence)."""
+    lower, upper = values[len(values) // 4], values[len(values) * 3 // 4]
+    usual = float(values[np.searchsorted(values, lower - 1.5 * (upper - lower))])
+    squeezed = upper > lower and high - usual < (high - low) / 2
+    return Scale(usual, high, clipped=True) if squeezed else Scale(low, high)
+
+
+def _logarithmic(values: Floats, high: float) -> Scale | None:
+    """In a large level, most values may be a hair above the least, and would all look alike."""
     middle = values[len(values) // 2]
     low = 0.0 if middle >= 0 else float(values[len(values) // 10])
     above = values[values > low + 1e-12 * abs(low)] - low
@@ -76,7 +89,7 @@ def _extremes(world: World, values: Floats) -> tuple[float, ...]:
 
 
 def fractions(scale: Scale, values: Floats) -> Floats:
-    low, high, least = scale
+    low, high, least, _ = scale
     if least:
         logs = np.log(np.maximum(values - low, least))
         return np.interp(logs, np.log([least, high - low]), [0, 1])

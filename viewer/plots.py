@@ -95,6 +95,7 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
             ax=grid,
             label="value",
             shrink=0.85,
+            extend="min" if any(each.clipped or each.least for each in ranges) else "neither",
         )
 
 

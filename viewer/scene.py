@@ -61,6 +61,8 @@ def compose(viewer: Viewer) -> Frame:
     camera = _camera(outline, viewer.rig.orbit, viewer.size, panels.free)
     near = chunks.near_chunks(whole, camera, NEW_CHUNKS if viewer.interactive else chunks.MOST_NEAR)
     floor, blocks = chunks.within(whole, frozenset(near)), _blocks(near, viewer)
+    if "values" in overlays and not near and not heated:  # too far for numbers, so heat stands in
+        heated, panels = True, hud.Hud(hud.lay_out(viewer, written, colours).panels, panels.free)
     if floor is not whole:
         blocks["far"] = far_view.sheet(
             whole, camera, frozenset(near), (solution, colours) if heated else None

@@ -13,7 +13,6 @@ from valuecraft.levels.schema import suggest
 from valuecraft.viewer import cutaway, floors
 from valuecraft.viewer.acting import creeper_place
 from valuecraft.viewer.chase import Chase
-from valuecraft.viewer.chunks import is_small
 from valuecraft.viewer.crowd import Crowd
 from valuecraft.viewer.document import Document
 from valuecraft.viewer.editor import Editor
@@ -96,8 +95,6 @@ class Viewer:
         self.pinned: int | None = None
         self.crowd: Crowd | None = None
         self.changed_at = 0.0  # when the values last changed
-        if "values" in self.overlays and not is_small(solved.world.level):
-            self.overlays = self.overlays | {"heat"}  # from afar, no number can be read
 
     @property
     def world(self) -> World:
