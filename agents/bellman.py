@@ -9,12 +9,11 @@ backup moves by at most δ are within δ / (1 − γ) of V*. At γ = 1 that prov
 
 import numpy as np
 
-from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.arrays import Floats
 from valuecraft.world.mdp import MDP
 
 ROUNDING = 8 * float(np.finfo(float).eps)  # of one backup, relative to the numbers in it
-UNDERFLOW = 1e-305  # below this, a number has lost its digits
-TIE = 1e-12  # actions this close, again relatively, are equally good
+UNDERFLOW = 1e-300  # below this, a number is about to lose its digits
 
 
 def q_values(mdp: MDP, values: Floats) -> Floats:
@@ -29,13 +28,6 @@ def backup(mdp: MDP, values: Floats, policy: Floats | None = None) -> Floats:
     if policy is None:
         return np.where(mdp.terminal, 0.0, q.max(axis=1))
     return (policy * np.where(policy > 0, q, 0)).sum(axis=1)
-
-
-def best_actions(mdp: MDP, values: Floats, tie: float = TIE, floor: float = 0.0) -> Bools:
-    """[state, action]: every action that ties for the highest Q."""
-    q = q_values(mdp, values)
-    margin = tie * q_sizes(mdp, values) + floor
-    return mdp.valid & (q + margin >= (q - margin).max(axis=1, keepdims=True))
 
 
 def q_sizes(mdp: MDP, values: Floats) -> Floats:

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.arrays import Bools, Floats, Ints
 
-Phase = Literal["start", "sweep", "evaluate", "improve", "wander", "mark", "stuck", "discount"]
+Phase = Literal[
+    "start", "sweep", "evaluate", "improve", "solved", "wander", "mark", "stuck", "discount"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,5 +18,6 @@ class Estimate:
     error_bound: float | None = None  # proved for every state, or None
     policy: Floats | None = None  # [state, action]: chances, if the algorithm keeps a policy
     converged: bool = False
-    actions: Ints | None = None  # the finished policy, if the algorithm works that out itself
     visit: tuple[int, int] | None = None  # a state and an action, if the algorithm walks
+    best: Bools | None = None  # [state, action]: all that truly tie, once it has converged
+    actions: Ints | None = None  # [state]: the one of them to take, if the values are optimal

@@ -3,20 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from valuecraft.agents.reach import NO_ACTION, approach
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.errors import InputError
 from valuecraft.world.mdp import MDP
 
+NO_ACTION = -1
+
 
 def first_of(allowed: Bools) -> Ints:
     return np.where(allowed.any(axis=1), allowed.argmax(axis=1), NO_ACTION)
-
-
-def towards_goal(mdp: MDP, allowed: Bools, otherwise: Ints) -> Ints:
-    """Of the allowed actions, one that heads for a goal, so that a tie never causes dawdling."""
-    policy = approach(mdp, mdp.goal, allowed)
-    return np.where(policy == NO_ACTION, otherwise, policy)
 
 
 def as_chances(mdp: MDP, policy: Ints) -> Floats:
@@ -24,21 +19,21 @@ def as_chances(mdp: MDP, policy: Ints) -> Floats:
     return (policy[:, None] == np.arange(mdp.n_actions)).astype(float)
 
 
-def evenly(allowed: Bools) -> Floats:
+def uniform(allowed: Bools) -> Floats:
     """[state, action]: an equal chance for each allowed action."""
     return allowed / np.maximum(allowed.sum(axis=1, keepdims=True), 1)
 
 
-def pick(chances: Floats, rng: "np.random.Generator") -> Ints:
+def sample(chances: Floats, rng: "np.random.Generator") -> Ints:
     """Draw one column from each row of chances; NO_ACTION from a row that has none."""
     running = chances.cumsum(axis=1)
     return first_of(running > rng.random((len(chances), 1)) * running[:, -1:])
 
 
-def given(mdp: MDP, policy: str | ArrayLike) -> Floats:
+def validate_policy(mdp: MDP, policy: str | ArrayLike) -> Floats:
     """A user's policy, as chances."""
     if isinstance(policy, str) and policy == "random":
-        return evenly(mdp.valid)
+        return uniform(mdp.valid)
     array = np.asarray(policy)
     if array.dtype.kind in "iu" and array.shape in ((), (mdp.n_states,)):
         array = as_chances(mdp, np.broadcast_to(array, mdp.n_states))

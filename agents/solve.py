@@ -1,23 +1,24 @@
 """Run a planner until its answer is good enough."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from valuecraft.agents.bellman import TIE, best_actions, q_sizes, q_values, tidy
+from valuecraft.agents.analysis.odds import Odds, odds
+from valuecraft.agents.bellman import q_sizes, q_values, tidy
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.odds import Odds, odds
-from valuecraft.agents.planning import NEGLIGIBLE, Plan, estimates, exact_values
-from valuecraft.agents.policy import as_chances, evenly, given, pick
-from valuecraft.agents.ties import break_ties
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.planners.stopping import estimates, exact_answer, until_finished
+from valuecraft.agents.policy import as_chances, sample, uniform, validate_policy
+from valuecraft.agents.ties import best_actions
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
 from valuecraft.world.mdp import MDP
 
-MOST_SWEEPS = 100_000  # and a fifth as many in place, which is far slower
+PATIENCE = 100_000  # sweeps or rounds × states, after which some planners hand over to `auto`
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +26,7 @@ class Solution:
     """An estimate, finished or not, and the way that the Creeper acts on it."""
 
     mdp: MDP
-    plan: Plan
+    options: SolverOptions
     estimate: Estimate
 
     def __repr__(self) -> str:
@@ -33,12 +34,12 @@ class Solution:
 
     @property
     def method(self) -> str:
-        return self.plan.method
+        return self.options.method
 
     @cached_property
     def values(self) -> Floats:
         values = self.estimate.values
-        if self.estimate.phase != "sweep" or self.method == "auto":
+        if self.estimate.phase != "sweep":
             return values
         best = q_values(self.mdp, values).argmax(axis=1, keepdims=True)
         return tidy(values, np.take_along_axis(q_sizes(self.mdp, values), best, axis=1)[:, 0])
@@ -56,9 +57,9 @@ class Solution:
     def sweeps(self) -> int:
         return self.estimate.sweeps
 
-    @cached_property
+    @property
     def is_optimal(self) -> bool:
-        return self.converged and self.plan.evaluated(self.mdp) is None
+        return self.estimate.actions is not None
 
     @cached_property
     def q(self) -> Floats:
@@ -67,20 +68,13 @@ class Solution:
 
     @cached_property
     def best(self) -> Bools:
-        """[state, action]: all that tie for the highest Q, as nearly as these values can tell."""
-        return best_actions(self.mdp, self.values, *self.resolution)
-
-    @property
-    def resolution(self) -> tuple[float, float]:
-        """How near two Qs must be to tie: relative to their size, and in any case."""
-        swept = self.converged and self.estimate.phase == "sweep"
-        return (2 * min(self.plan.tol, 1e-6), 2 * NEGLIGIBLE) if swept else (TIE, 0.0)
+        """[state, action]: all that tie for the highest Q."""
+        optimal = self.estimate.best
+        return best_actions(self.mdp, self.values) if optimal is None else optimal
 
     @cached_property
     def arrows(self) -> Bools:
         """[state, action]: what a picture points out. That is every tie, or else the policy."""
-        if self.estimate.actions is not None:  # whose ties are too fine to be sure of
-            return self.chances > 0
         return self.best if self.is_optimal else self.chances > 0
 
     @cached_property
@@ -88,18 +82,16 @@ class Solution:
         """[state, action]: how the Creeper acts. On unfinished values, ties break at random."""
         if self.is_optimal:
             return as_chances(self.mdp, self.policy)
-        return evenly(self.best) if self.estimate.policy is None else self.estimate.policy
+        return uniform(self.best) if self.estimate.policy is None else self.estimate.policy
 
     @cached_property
     def policy(self) -> Ints:
         """One action for each state, and −1 where the episode is over."""
         if self.estimate.actions is not None:
             return self.estimate.actions
-        if self.is_optimal:
-            return break_ties(self.mdp, self.best, self.values, self.estimate.policy)
         taken = self.chances > 0  # of several, a greedy one
         greedy = np.where((taken & self.best).any(axis=1, keepdims=True), taken & self.best, taken)
-        return pick(evenly(greedy), np.random.default_rng(self.plan.seed))
+        return sample(uniform(greedy), np.random.default_rng(self.options.seed))
 
     @cached_property
     def odds(self) -> Odds:
@@ -123,52 +115,42 @@ def solve(
     """
     if not isinstance(mdp, MDP):
         raise InputError("solve takes an MDP, as in vc.solve(vc.load('creeper').mdp).")
-    chances = None if policy is None else given(mdp, policy)
-    return carry_out(mdp, Plan(method, chances, init, seed, tol), sweeps)
+    chances = None if policy is None else validate_policy(mdp, policy)
+    return run_planner(mdp, SolverOptions(method, chances, init, seed, tol), sweeps)
 
 
-def carry_out(
+def run_planner(
     mdp: MDP,
-    plan: Plan,
+    options: SolverOptions,
     sweeps: int | None = None,
-    watch: Callable[[Estimate], object] | None = None,
+    watch: Callable[[Estimate], object] = lambda _: None,
 ) -> Solution:
     """`watch` is shown each estimate, and can stop the work by raising."""
     if sweeps is not None and sweeps < 0:
         raise InputError(f"sweeps can't be {sweeps}. Give a whole number, such as 3.")
-    if plan.method == "auto" and (sweeps is not None or plan.init == "random"):
-        plan = replace(plan, method="value-iteration")
+    if options.method == "auto" and (sweeps is not None or options.init == "random"):
+        options = replace(options, method="value-iteration")
     exact = None
-    if mdp.gamma == 1 and plan.method in ("value-iteration", "in-place", "evaluate"):
+    if mdp.gamma == 1 and "values" in options.planner.parameters:
         try:
-            exact = exact_values(mdp, plan)
+            exact = exact_answer(mdp, options)
         except UnboundedError:
             if sweeps is None:
                 raise
-    stream = estimates(mdp, plan, exact)
-    if sweeps is None:
-        stream = until_finished(plan, stream)
+
+    stream = estimates(mdp, options, exact)
     last = Estimate(np.zeros(0))
-    for estimate in stream:
+    for estimate in until_finished(options, stream) if sweeps is None else stream:
         if sweeps is not None and estimate.sweeps > sweeps:
             break
-        if watch:
-            watch(estimate)
+        watch(estimate)
         last = estimate
-    return Solution(mdp, plan, last)
+        if sweeps is None and options.planner.hands_over and _is_dragging_on(mdp, last):
+            last = replace(exact or exact_answer(mdp, options), sweeps=last.sweeps)
+            break
+    return Solution(mdp, options, last)
 
 
-def until_finished(plan: Plan, stream: Iterator[Estimate]) -> Iterator[Estimate]:
-    """Stop at the answer; or when sweeps no longer change anything, or have gone on too long."""
-    most = MOST_SWEEPS // 5 if plan.method == "in-place" else MOST_SWEEPS
-    values: Floats = np.empty(0)
-    for estimate in stream:
-        yield estimate
-        stalled = (
-            plan.method != "auto"
-            and estimate.phase == "sweep"
-            and np.array_equal(estimate.values, values)
-        )
-        if estimate.converged or stalled or estimate.sweeps >= most:
-            return
-        values = estimate.values
+def _is_dragging_on(mdp: MDP, estimate: Estimate) -> bool:
+    ends_a_round = estimate.phase in ("sweep", "improve")
+    return ends_a_round and not estimate.converged and estimate.sweeps * mdp.n_states >= PATIENCE

@@ -1,40 +1,129 @@
-"""Choosing among actions that are all optimal, so that the Creeper never dawdles."""
+"""Which actions are the best, and which of them to take so that the Creeper never dawdles."""
 
-from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.evaluation import evaluate
-from valuecraft.agents.policy import as_chances, first_of, towards_goal
-from valuecraft.agents.policy_iteration import policy_iteration
-from valuecraft.agents.reach import NO_ACTION, approach
+from valuecraft.agents.bellman import UNDERFLOW
+from valuecraft.agents.policy import NO_ACTION
 from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.graph import NEVER, Graph
+from valuecraft.world.kernels import indices, run_on_every_state
 from valuecraft.world.mdp import MDP
 
-REFINED_STATES = 20_000
+TIE = 1e-11  # Qs this close, for the size of the numbers in them, differ only by rounding
+LEAST_MARGIN = 1e15 * UNDERFLOW
 
 
-def break_ties(mdp: MDP, best: Bools, values: Floats, incumbent: Floats | None) -> Ints:
-    """Head for a goal. Where none can be reached, keep to a policy that is known to be optimal."""
-    if incumbent is not None:
-        otherwise = first_of(incumbent > 0)
-    else:  # at γ = 1, waiting ties with collecting, but is worth nothing if it goes on for ever
-        to_end = approach(mdp, mdp.terminal, best) if mdp.gamma == 1 else first_of(best)
-        otherwise = np.where((values > 0) & (to_end != NO_ACTION), to_end, first_of(best))
-    policy = towards_goal(mdp, best, otherwise)
-    slips, has_ties = mdp.next_state.shape[2] > 1, best.sum(axis=1).max() > 1
-    refine = mdp.gamma == 1 and slips and has_ties and mdp.n_states <= REFINED_STATES
-    return _quickest(mdp, best, policy) if refine else policy
+class Ranking(NamedTuple):
+    best: Bools  # [state, action]: every action that ties for the highest Q
+    highest: Floats  # [state]: that Q
+    sizes: Floats  # [state]: the same with no minus signs, which is what its rounding goes by
 
 
-def _quickest(mdp: MDP, best: Bools, policy: Ints) -> Ints:
-    """With no discount, nothing else is in a hurry: take the fewest steps that succeed as often."""
-    chances = as_chances(mdp, policy)
-    wins = mdp.goal[mdp.next_state].astype(float)
-    success = evaluate(replace(mdp, reward=wins), chances)
-    as_often = mdp.expect(wins + success[mdp.next_state]) >= success[:, None] * (1 - 1e-10)
-    allowed = (best & as_often & (success[:, None] > 0)) | (chances > 0)
-    cost = np.broadcast_to(-(success > 0).astype(float)[:, None, None], mdp.reward.shape)
-    *_, last = policy_iteration(replace(mdp, valid=allowed, reward=cost), chances)
-    assert last.policy is not None
-    return first_of(last.policy > 0)
+def rank_actions(mdp: MDP, values: Floats) -> Ranking:
+    ranking = Ranking(np.empty_like(mdp.valid), np.empty(mdp.n_states), np.empty(mdp.n_states))
+    arrays = mdp.probability, mdp.next_state, mdp.reward, mdp.valid
+    values = np.require(values, float, ["C", "W"])
+    run_on_every_state(_rank, mdp, *_loops(mdp), *arrays, float(mdp.gamma), values, *ranking)
+    return ranking
+
+
+def best_actions(mdp: MDP, values: Floats) -> Bools:
+    return rank_actions(mdp, values).best
+
+
+def towards_goal(graph: Graph, best: Bools) -> Ints:
+    """Of the best actions, one that heads for a goal. Where none can, the first."""
+    mdp = graph.mdp
+    if not mdp.goal.any():
+        return _approach(mdp, best, np.full(mdp.n_states, NEVER, np.int32))[0]
+    actions, all_get_closer = _approach(mdp, best, graph.to_goal.steps)
+    if all_get_closer:  # the shortest ways are open to the best actions, which spares a search
+        return actions
+    return towards(mdp.goal, Graph(mdp, best))
+
+
+def towards(targets: Bools, graph: Graph) -> Ints:
+    """Of the allowed actions, the one that makes most progress. Where none can, the first."""
+    return _approach(graph.mdp, graph.allowed, graph.search_back_from(targets).steps)[0]
+
+
+def _approach(mdp: MDP, allowed: Bools, steps: Ints) -> tuple[Ints, bool]:
+    actions, gets_closer = np.empty(mdp.n_states, int), np.empty(mdp.n_states, bool)
+    far = int(steps.max()) + 1  # a state with no way there is further than any that has one
+    arrays = mdp.probability, mdp.next_state, allowed, steps, far, actions, gets_closer
+    run_on_every_state(_most_progress, mdp, *_loops(mdp), *arrays)
+    return actions, bool(gets_closer[steps > 0].all())
+
+
+def _loops(mdp: MDP) -> tuple[object, object]:
+    return indices(mdp.n_actions), indices(mdp.next_state.shape[2])
+
+
+def _rank(
+    first: int,
+    end: int,
+    actions: Any,
+    outcomes: Any,
+    probability: Any,
+    next_state: Any,
+    reward: Any,
+    valid: Any,
+    gamma: float,
+    values: Any,
+    best: Any,
+    highest: Any,
+    sizes: Any,
+) -> None:
+    """An action is among the best if, give or take its margin, no other is sure to be better."""
+    at_most = [0.0] * len(actions)
+    for state in range(first, end):
+        bar, top, top_size = -np.inf, -np.inf, 0.0
+        for action in range(len(actions)):
+            q, size = 0.0, 0.0
+            for outcome in range(len(outcomes)):
+                p, r = probability[state, action, outcome], reward[state, action, outcome]
+                ahead = gamma * values[next_state[state, action, outcome]] if p > 0 else 0.0
+                q += p * (r + ahead)
+                size += p * (abs(r) + abs(ahead))
+            margin = TIE * size + LEAST_MARGIN if size < np.inf else 0.0
+            at_most[action] = q + margin
+            q = q if valid[state, action] else -np.inf
+            bar, top, top_size = max(bar, q - margin), max(top, q), size if q > top else top_size
+        highest[state], sizes[state] = top if top > -np.inf else values[state], top_size
+        for action in range(len(actions)):
+            best[state, action] = valid[state, action] & (at_most[action] >= bar)
+
+
+def _most_progress(
+    first: int,
+    end: int,
+    actions: Any,
+    outcomes: Any,
+    probability: Any,
+    next_state: Any,
+    allowed: Any,
+    steps: Any,
+    far: int,
+    chosen: Any,
+    gets_closer: Any,
+) -> None:
+    """Of the actions that may get closer, the last that leaves the fewest steps on average."""
+    for state in range(first, end):
+        fewest, choice = np.inf, NO_ACTION
+        for action in range(len(actions) - 1, -1, -1):
+            mean, may_get_closer = 0.0, False
+            for outcome in range(len(outcomes)):
+                p, left = (
+                    probability[state, action, outcome],
+                    steps[next_state[state, action, outcome]],
+                )
+                change = (far if left == NEVER else left) - steps[state]
+                mean += p * change
+                may_get_closer |= (p > 0) & (change < 0)
+            is_better = may_get_closer & (mean < fewest - TIE)
+            is_taken = allowed[state, action] & (is_better | (fewest == np.inf))
+            choice = action if is_taken else choice
+            fewest = mean if is_taken & is_better else fewest
+        chosen[state], gets_closer[state] = choice, fewest < np.inf

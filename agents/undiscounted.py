@@ -7,25 +7,45 @@ could have waited for nothing. A cautious policy does neither, and is the way ou
 import numpy as np
 
 from valuecraft.agents.policy import first_of
-from valuecraft.agents.reach import NO_ACTION, approach, can_reach, stays_within
-from valuecraft.world.arrays import Bools, Ints
+from valuecraft.agents.ties import towards, towards_goal
+from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
 
-def cautious_policy(mdp: MDP) -> Ints:
+def every_loop_costs(mdp: MDP) -> bool:
+    """Then Bellman's equation has one solution, as it does with a discount."""
+    is_free = mdp.valid & (mdp.expected_reward >= 0)
+    states = np.flatnonzero(is_free.any(axis=1))
+    may_end = (mdp.probability[states] > 0) & mdp.terminal[mdp.next_state[states]]
+    return bool((may_end.any(axis=2) | ~is_free[states]).all())
+
+
+def without_loitering(graph: Graph, values: Floats, best: Bools) -> Ints:
+    """Of the best actions. Waiting ties with collecting, but is worth 0 if it goes on for ever."""
+    among_best = Graph(graph.mdp, best)
+    otherwise = cautious_policy(among_best, may_wait=values <= 0)
+    return np.where(among_best.can_reach(graph.mdp.goal), towards_goal(graph, best), otherwise)
+
+
+def cautious_policy(graph: Graph, may_wait: Bools) -> Ints:
     """Pay nothing ever again where that can be done; else make sure of reaching such a state."""
-    free = _free_for_ever(mdp)
+    mdp = graph.mdp
+    free = graph.allowed & (mdp.expected_reward == 0) & may_wait[:, None]
+    free = Graph(mdp, free).avoiding(~mdp.terminal & ~free.any(axis=1))
     havens = mdp.terminal | free.any(axis=1)
-    sure = mdp.valid
-    while (sure & ~(safe := stays_within(mdp, can_reach(mdp, havens, sure)))).any():
-        sure = sure & safe
-    to_haven = np.where(havens, first_of(free), approach(mdp, havens, sure))
-    return np.where(to_haven == NO_ACTION, first_of(mdp.valid), to_haven)
+    sure = sure_to_reach(havens, graph)
+    to_haven = np.where(
+        sure.any(axis=1), towards(havens, Graph(mdp, sure)), first_of(graph.allowed)
+    )
+    return np.where(havens, first_of(free), to_haven)
 
 
-def _free_for_ever(mdp: MDP) -> Bools:
-    """[state, action]: those that pay nothing, and lead only to more of the same or to an end."""
-    free: Bools = mdp.valid & (mdp.expected_reward == 0)
-    while (free & ~(safe := stays_within(mdp, mdp.terminal | free.any(axis=1)))).any():
-        free = free & safe
-    return free
+def sure_to_reach(targets: Bools, graph: Graph) -> Bools:
+    """[state, action]: those after which a target can still be reached for certain."""
+    while True:
+        stranded = ~graph.can_reach(targets)
+        sure = Graph(graph.mdp, graph.allowed & ~targets[:, None]).avoiding(stranded)
+        if not graph.allowed[stranded].any():
+            return sure
+        graph = Graph(graph.mdp, sure)

@@ -6,7 +6,7 @@
 """
 
 from valuecraft import notebook
-from valuecraft.agents.learn import Learned, learn
+from valuecraft.agents.learners.train import Learned, learn
 from valuecraft.agents.solve import Solution, solve
 from valuecraft.api import load, vary
 from valuecraft.levels.policies import load_policy

@@ -1,8 +1,9 @@
 """The library's entry points that tie the layers together."""
 
 import os
+from collections.abc import Callable
 
-from valuecraft.agents.breakpoints import Breakpoint, breakpoints
+from valuecraft.agents.analysis.breakpoints import Breakpoint, breakpoints
 from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
 from valuecraft.levels.schema import checked_rules, suggest
 from valuecraft.world.errors import InputError
@@ -25,8 +26,17 @@ def load(
     return build_world(Catalog().load(level, rules))
 
 
-def vary(world: World, rule: str, low: float, high: float) -> list[Breakpoint]:
-    """Where the optimal policy changes, as gamma, slip or step_reward goes from low to high."""
+def vary(
+    world: World,
+    rule: str,
+    low: float,
+    high: float,
+    watch: Callable[[float], object] = lambda _: None,
+) -> list[Breakpoint]:
+    """Where the optimal policy changes, as gamma, slip or step_reward goes from low to high.
+
+    `watch` is told the share of the range that is done.
+    """
     key = rule.lower().replace("-", "_")
     if key not in VARIABLE_RULES:
         names = [name.replace("_", "-") for name in VARIABLE_RULES]
@@ -34,4 +44,10 @@ def vary(world: World, rule: str, low: float, high: float) -> list[Breakpoint]:
     low, high = sorted(checked_rules({key: end})[key] for end in (low, high))
     if low == high:
         raise InputError(f"The range is only {low}. Give two different ends.")
-    return list(filter(None, breakpoints(lambda at: world.with_rules(**{key: at}).mdp, low, high)))
+    found = []
+    for news in breakpoints(lambda at: world.with_rules(**{key: at}).mdp, low, high):
+        if isinstance(news, Breakpoint):
+            found.append(news)
+        else:
+            watch(news)
+    return found

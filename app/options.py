@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from valuecraft.agents.learner import Training
-from valuecraft.agents.planning import INITS, METHODS, Plan, method_meant
-from valuecraft.agents.trial import LEARNERS
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.table import LEARNERS
+from valuecraft.agents.planners.options import INITS, SolverOptions, method_meant
+from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.policies import load_policy
 from valuecraft.levels.schema import suggest
@@ -42,9 +43,9 @@ LevelName = Annotated[
 Gamma = Annotated[float | None, number_option("The discount γ, from 0 to 1.")]
 Slip = Annotated[float | None, number_option("The chance of going sideways, from 0 to 1.")]
 StepReward = Annotated[float | None, number_option("What each ordinary move pays.")]
-Method = Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(METHODS)}.")]
+Method = Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(PLANNERS)}.")]
 AnyMethod = Annotated[
-    str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(METHODS + LEARNERS)}.")
+    str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join([*PLANNERS, *LEARNERS])}.")
 ]
 Policy = Annotated[
     str | None,
@@ -83,7 +84,7 @@ def world_of(context: typer.Context) -> World:
     return build_world(catalog.load(context.params["level"], rules))
 
 
-def plan_of(context: typer.Context, world: World) -> Plan:
+def solver_options_of(context: typer.Context, world: World) -> SolverOptions:
     """With no method named, the other options say which is meant."""
     given = context.params
     policy = None if given["policy"] is None else load_policy(world, given["policy"])
@@ -91,39 +92,44 @@ def plan_of(context: typer.Context, world: World) -> Plan:
     method = method_meant(policy is not None, sweeping)
     if given["method"] not in (None, "auto", *LEARNERS):
         method = given["method"]
-        if method not in METHODS:
-            mend = suggest(method, METHODS + LEARNERS, "methods")
+        if method not in PLANNERS:
+            mend = suggest(method, [*PLANNERS, *LEARNERS], "methods")
             raise InputError(f"There is no method {method!r}. {mend}")
-    return Plan(method, policy, given["init"], given["seed"] or 0, given.get("tol", Plan.tol))
+    return SolverOptions(
+        method, policy, given["init"], given["seed"] or 0, given.get("tol", SolverOptions.tol)
+    )
 
 
-def training_of(context: typer.Context, **instead: Any) -> Training:
+def learner_options_of(context: typer.Context, **instead: Any) -> LearnerOptions:
     """Of the learning options, those that the command has and the user gave."""
-    given = {field.name: context.params.get(field.name) for field in fields(Training)} | instead
-    return Training(**{name: value for name, value in given.items() if value is not None})
+    given = {
+        field.name: context.params.get(field.name) for field in fields(LearnerOptions)
+    } | instead
+    return LearnerOptions(**{name: value for name, value in given.items() if value is not None})
 
 
-def practice_of(context: typer.Context) -> Training | None:
+def practice_of(context: typer.Context) -> LearnerOptions | None:
     """What the 3D view is to learn, and how many episodes it plays before it is shown."""
     given = context.params
     if wants_to_learn(context):
         seed = getrandbits(32) if given["seed"] is None else given["seed"]
-        return training_of(context, episodes=given["episodes"] or 0, seed=seed)
+        return learner_options_of(context, episodes=given["episodes"] or 0, seed=seed)
     if "visits" in words(",".join(given["overlay"] or ())):
         raise InputError("The visits overlay needs a learner, such as --method q-learning.")
     return None
 
 
-def trainings_of(context: typer.Context) -> list[Training]:
+def curves_of(context: typer.Context) -> list[LearnerOptions]:
     """One for each method that is listed, and for Dyna-Q one for each number of planning steps."""
     given = context.params
     counts = [int(word) if word.isdecimal() else word for word in words(given["planning_steps"])]
-    methods = words(given["method"]) or (["dyna-q"] if counts else ["q-learning", "sarsa"])
+    planning = [method for method, learner in LEARNERS.items() if learner.plans]
+    methods = words(given["method"]) or (planning if counts else ["q-learning", "sarsa"])
     episodes = PLOTTED_EPISODES if given["episodes"] is None else max(given["episodes"], 1)
     return [
-        training_of(context, method=method, episodes=episodes, planning_steps=count)
+        learner_options_of(context, method=method, episodes=episodes, planning_steps=count)
         for method in dict.fromkeys(methods)
-        for count in (counts if counts and method == "dyna-q" else [None])
+        for count in (counts if counts and method in planning else [None])
     ]
 
 
@@ -134,7 +140,7 @@ def words(text: str | None) -> list[str]:
 def wants_to_learn(context: typer.Context) -> bool:
     """With no method named, any learning option means Q-learning."""
     given = {name for name, value in context.params.items() if value is not None}
-    learning = given & {field.name for field in fields(Training)} - {"method", "seed"}
+    learning = given & {field.name for field in fields(LearnerOptions)} - {"method", "seed"}
     method = context.params["method"]
     learns = bool(learning) if method is None else not set(words(method)).isdisjoint(LEARNERS)
     for name in sorted(given & {"policy", "sweeps"} if learns else learning):
@@ -143,11 +149,11 @@ def wants_to_learn(context: typer.Context) -> bool:
     return learns
 
 
-def solved_of(context: typer.Context, progress: Progress) -> tuple[World, Plan, Solved]:
+def solved_of(context: typer.Context, progress: Progress) -> tuple[World, SolverOptions, Solved]:
     world = world_of(context)
-    plan = plan_of(context, world)
+    solver_options = solver_options_of(context, world)
     progress.begin("Solving")
-    return world, plan, Solved.of(world)
+    return world, solver_options, Solved.of(world)
 
 
 def overlays_named(lists: list[str] | None) -> set[str]:

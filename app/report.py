@@ -7,10 +7,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.json import encode
 
-from valuecraft.agents.breakpoints import Breakpoint
-from valuecraft.agents.learn import Learned
+from valuecraft.agents.analysis.breakpoints import Breakpoint
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
-from valuecraft.agents.scorecard import Scorecard
 from valuecraft.agents.solve import Solution
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.world import World

@@ -8,11 +8,10 @@ import numpy as np
 from rich.console import Console
 from rich.text import Text
 
-from valuecraft.agents.breakpoints import Breakpoint
-from valuecraft.agents.learn import Learned
-from valuecraft.agents.learner import LEARNER_NAMES
+from valuecraft.agents.analysis.breakpoints import Breakpoint
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
-from valuecraft.agents.scorecard import Scorecard
 from valuecraft.agents.solve import Solution
 from valuecraft.levels.catalog import Catalog
 from valuecraft.report import turns
@@ -33,23 +32,12 @@ MOST_NAMES = 20
 MOST_TURNS = 4  # named for each breakpoint
 STYLES = {"goal": "black on #ffd43b", "lava": "white on #d43d0c"}
 FENCE = "###", "#e8c48c on #6b4a2f"
-HOW = {
-    "auto": "auto",
-    "value-iteration": "value iteration, synchronous",
-    "in-place": "in place, in reading order",
-    "policy-iteration": "policy iteration",
-    "evaluate": "policy evaluation, synchronous",
-    "mark-path": "the way back from the goal, marked and then discounted",
-}
 
 
 def print_solved(world: World, solution: Solution, notes: list[str], catalog: Catalog) -> None:
     mdp, console = world.mdp, _print_level(world, solution, catalog)
-    value, bound = solution.values[mdp.start], solution.error_bound or 0
-    swept = solution.estimate.actions is not None  # only then may tiny values lack their digits
-    shown = "too near 0 to tell" if swept and abs(value) < bound else number(value)
-    console.print(f"Start {world.cell(mdp.start)}: value {shown}")
-    console.print(_odds(solution))
+    console.print(f"Start {world.cell(mdp.start)}: value {number(solution.values[mdp.start])}")
+    console.print(_whose_odds(solution) + _odds(solution))
     route = path(mdp, solution.policy, mdp.start)
     if world.level.rules.slip and solution.is_optimal and mdp.goal[route[-1]]:
         console.print(f"With no slips, it takes {counted(len(route) - 1, 'step')}.")
@@ -62,7 +50,9 @@ def print_learned(
 ) -> None:
     start, console = world.mdp.start, _print_level(world, learned, catalog, card.wrong)
     done = f"{counted(len(learned.returns), 'episode')}, {counted(learned.total_steps, 'step')}"
-    console.print(f"{LEARNER_NAMES[learned.method]}: {done}; {learned.training.rates}.")
+    console.print(
+        f"{learned.learner_options.learner.label}: {done}; {learned.learner_options.rates}."
+    )
     if len(last := learned.returns[-100:]):
         mean = number(last.mean(), 4)
         console.print(
@@ -115,6 +105,15 @@ def _print_level(
     return console
 
 
+def _whose_odds(solution: Solution) -> str:
+    """After two sweeps the values look two steps ahead, but the odds are still a whole episode's."""
+    if solution.is_optimal:
+        return ""
+    if solution.estimate.policy is None:
+        return "Acting greedily on these values, for as long as the episode lasts:\n"
+    return "Following this policy, for as long as the episode lasts:\n"
+
+
 def _odds(solution: Solution) -> str:
     success, death, steps = solution.odds
     mean = "it may never end" if steps is None else f"mean steps {number(steps)}"
@@ -127,16 +126,17 @@ def _print_notes(console: Console, notes: list[str]) -> None:
 
 
 def _accuracy(solution: Solution) -> str:
-    parts = [HOW[solution.method]]
-    if solution.sweeps or solution.method != "mark-path":
-        parts.append(
-            counted(solution.sweeps, "round" if solution.estimate.phase == "improve" else "sweep")
-        )
+    planner = solution.options.planner
+    parts = [planner.description]
+    if solution.sweeps or planner.step != "Next":
+        parts.append(counted(solution.sweeps, "round" if planner.step == "Phase" else "sweep"))
+    if planner.hands_over and solution.estimate.phase == "solved":
+        parts[-1] += ", and then finished by auto"
     if not solution.converged:
         parts.append("not finished")
     if solution.error_bound is not None:
         bound = number(solution.error_bound * 1.05, 2)  # so that rounding never shrinks a bound
-        aim = "optimal one" if solution.plan.evaluated(solution.mdp) is None else "policy's own"
+        aim = "optimal one" if solution.options.evaluated(solution.mdp) is None else "policy's own"
         parts.append(f"every value is within {bound} of the {aim}")
     elif solution.converged:
         parts.append("evaluated exactly")

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 import valuecraft as vc
-from valuecraft.agents.planning import Plan
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.levels.catalog import Catalog
 from valuecraft.viewer.sim import modes
 from valuecraft.viewer.sim.lab import Lab
@@ -71,11 +71,11 @@ def main(names: list[str]) -> None:
     for name in names or catalog.bundled():
         rates = []
         for case, (viewer.overlays, method, each_frame) in cases.items():
-            viewer.show(Lab(Solved.of(vc.load(name)), Plan(method)))
+            viewer.show(Lab(Solved.of(vc.load(name)), SolverOptions(method)))
             viewer.mode = "lab" if case in ("sliders", "sweeps") else "watch"
             viewer.playback.speed = 1 if case == "crowd" else 6  # to take in an ending too
             rates.append(measure(window, each_frame))
-        episodes = viewer.learning.learner.at.episode / SECONDS
+        episodes = viewer.learning.runner.at.episode / SECONDS
         print(f"{name:14}", *rates, f"{episodes:7,.0f} episodes a second")
 
 

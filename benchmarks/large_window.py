@@ -9,7 +9,7 @@ import numpy as np
 from frame_rate import measure
 from workloads import world_of
 
-from valuecraft.agents.planning import Plan
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.levels.catalog import Catalog
 from valuecraft.viewer.sim import modes
 from valuecraft.viewer.sim.lab import Lab
@@ -68,7 +68,7 @@ def main() -> None:
         printed = subprocess.run(
             [sys.executable, __file__, str(side)], capture_output=True, text=True, check=True
         )
-        viewer.show(Lab(Solved.of(world_of("firm", side)), Plan()))
+        viewer.show(Lab(Solved.of(world_of("firm", side)), SolverOptions()))
         cases = {"still": lambda: None, "changing": lambda: change_every_value(viewer)}
         for (case, each_frame), plain in zip(
             cases.items(), map(float, printed.stdout.split()[-2:]), strict=True
@@ -78,7 +78,7 @@ def main() -> None:
             print(f"{side}×{side} {case:8}: {ours} against {plain:.1f}: {ratio:.0f}× (of {target})")
 
     for name, side in (("terrain", 256), ("caves", 256), ("slippery", 1024)):
-        viewer.show(Lab(Solved.of(world_of(name, side)), Plan()))
+        viewer.show(Lab(Solved.of(world_of(name, side)), SolverOptions()))
         afar = measure(window, lambda: viewer.rig.turn(1, 0))
         viewer.rig.toggle_following()
         closing_in = measure(window, lambda: None)
@@ -87,7 +87,7 @@ def main() -> None:
             measure(window, lambda: None),
         )
 
-    viewer.show(Lab(Solved.of(world_of("slippery", 256)), Plan()))
+    viewer.show(Lab(Solved.of(world_of("slippery", 256)), SolverOptions()))
     modes.toggle_mode(viewer, "chase")
     viewer.rig.toggle_following()
     measure(window, lambda: None)

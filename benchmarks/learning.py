@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 
 import valuecraft as vc
-from valuecraft.agents.trial import LEARNERS
+from valuecraft.agents.learners.table import LEARNERS
 
 ROUNDS = 3
 LEARNING_TARGET, STEP_TARGET = 500, 2

@@ -1,9 +1,8 @@
-"""`vc.solve` beside QuantEcon and Storm, each with its best method, to an accuracy of 1e-6.
+"""The default `vc.solve`, warm and with its policy, beside other solvers at an accuracy of 1e-6.
 
-    uv run --group peers benchmarks/solver.py [--sides 256 1024] [--seed 0] [WORKLOAD ...]
+    uv run --group peers benchmarks/solver.py [--seed 0] [--limit 30] [RACE ...]
 
-Each tool runs in a process of its own: one warm-up call on a small level, then the timed solve.
-A peer is given the MDP ready built in its own form, and that is not timed. Ours packs its own.
+Each tool runs in a process of its own: one warm-up call on a small problem, then the timed solves.
 """
 
 import argparse
@@ -13,159 +12,134 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from workloads import FLAT, UNTUNED, world_of
+import peers
+from workloads import FLAT, PATHS, UNTUNED, table_of, world_of
 
 import valuecraft as vc
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.agents.bellman import distance
+from valuecraft.world.arrays import Floats
 
-Run = Callable[[], Any]  # gives the values, or Storm's result, which holds them
+Workload = tuple[Any, ...]  # a level's name and side; or a table's states, outcomes and γ
 
 
-def ours(mdp: vc.MDP) -> Run:
-    def run() -> Floats:
+class Race(NamedTuple):
+    workloads: list[Workload]
+    peers: tuple[str, ...]
+    target: str
+
+
+def tables(*sizes: int) -> list[Workload]:
+    return [(n, k, gamma) for n in sizes for k in (3, 20) for gamma in (0.9, 0.999)]
+
+
+ON_GRIDS, ON_TABLES = ("QE vi", "QE mpi", "Storm"), ("QE mpi", "MDPSolver")
+RACES = {
+    "256": Race([(name, 256) for name in FLAT], ON_GRIDS, "10× each, 30× in the mean"),
+    "1024": Race([(name, 1024) for name in FLAT], ON_GRIDS, "10× each, 30× in the mean"),
+    "shapes": Race([(name, 256) for name in UNTUNED], ON_GRIDS, "10×"),
+    "small-tables": Race(tables(3000, 6000, 12_000), ON_TABLES, "1×, or under 20 ms"),
+    "tables": Race(tables(20_000, 100_000, 1_000_000), ON_TABLES, "2×"),
+    "paths": Race([(name, 512) for name in PATHS], ("tcod",), "2×"),
+    "undiscounted": Race([("costly", 256), ("costly-lake", 256)], ("Storm",), "5×"),
+}
+
+
+def ours(mdp: vc.MDP) -> peers.Run:
+    def run() -> Callable[[], Floats]:
         result = vc.solve(replace(mdp))  # a fresh MDP, with nothing cached on it
         assert result.converged and len(result.policy)
-        return result.values
+        return lambda: result.values
 
     return run
 
 
-def sparse_form(mdp: vc.MDP) -> tuple[Ints, Ints, Floats, csr_array]:
-    """A row for each state and action. A terminal state gets one action, which stays put."""
-    valid = mdp.valid.copy()
-    valid[mdp.terminal, 0] = True
-    state, action = np.nonzero(valid)
-    ends = mdp.terminal[state]
-    to = np.where(ends[:, None], state[:, None], mdp.next_state[state, action])
-    chances = mdp.probability[state, action]
-    rows = np.arange(len(state)).repeat(to.shape[1])
-    matrix = csr_array((chances.ravel(), (rows, to.ravel())), (len(state), mdp.n_states))
-    matrix.eliminate_zeros()
-    return state, action, mdp.expected_reward[state, action] * ~ends, matrix
-
-
-def quantecon(mdp: vc.MDP, method: str) -> Run:
-    from quantecon.markov import DiscreteDP
-
-    state, action, reward, matrix = sparse_form(mdp)
-    problem = DiscreteDP(reward, matrix, mdp.gamma, state, action)
-    return lambda: problem.solve(method, epsilon=2e-6, max_iter=10**7).v  # within epsilon / 2
-
-
-def storm(mdp: vc.MDP) -> Run:
-    import stormpy
-    from stormpy import datastructures, models
-
-    if mdp.gamma == 1:
-        raise NotImplementedError
-    state, _, reward, matrix = sparse_form(mdp)
-    entries = matrix.tocoo()
-    builder = datastructures.SparseMatrixBuilder[float](
-        0, 0, 0, force_dimensions=False, has_custom_row_grouping=True
-    )
-    groups = np.searchsorted(state, np.arange(mdp.n_states)).tolist()
-    builder.add_next_values(
-        entries.row.tolist(), entries.col.tolist(), entries.data.tolist(), groups
-    )
-    labels = models.StateLabeling(mdp.n_states)
-    labels.add_label("init")
-    labels.add_label_to_state("init", mdp.start)
-    rewards = {
-        "": models.SparseRewardModel[float](optional_state_action_reward_vector=reward.tolist())
-    }
-    model = models.SparseMdp[float](
-        models.SparseModelComponents[float](builder.build(), labels, rewards)
-    )
-    [query] = stormpy.parse_properties(f"Rmax=? [Cdiscount={mdp.gamma}]")
-    return lambda: stormpy.model_checking(model, query, only_initial_states=False)
-
-
-TOOLS: dict[str, Callable[[vc.MDP], Run]] = {
+TOOLS: dict[str, Callable[[vc.MDP], peers.Run]] = {
     "ours": ours,
-    "QE vi": lambda mdp: quantecon(mdp, "vi"),
-    "QE mpi": lambda mdp: quantecon(mdp, "mpi"),
-    "Storm": storm,
+    "QE vi": lambda mdp: peers.quantecon(mdp, "vi"),
+    "QE mpi": lambda mdp: peers.quantecon(mdp, "mpi"),
+    "Storm": peers.storm,
+    "MDPSolver": peers.mdpsolver,
 }
 
 
-def child(tool: str, workload: str, side: int, seed: int, parent: Connection) -> None:
+def prepare(tool: str, workload: Workload, seed: int) -> peers.Run:
+    if not isinstance(workload[0], str):
+        return TOOLS[tool](table_of(*workload, seed))
+    world = world_of(*workload, seed)
+    return peers.tcod(world) if tool == "tcod" else TOOLS[tool](world.mdp)
+
+
+def child(tool: str, workload: Workload, seed: int, parent: Connection) -> None:
+    small = (workload[0], 128) if isinstance(workload[0], str) else (2000, *workload[1:])
     try:
-        TOOLS[tool](world_of(workload, 128, seed).mdp)()
-        run = TOOLS[tool](world_of(workload, side, seed).mdp)
-        for _ in range(5):
+        prepare(tool, small, seed)()
+        run = prepare(tool, workload, seed)
+        for _ in range(7):
             parent.send(None)
             began = time.perf_counter()
-            values = run()
+            fetch = run()
             seconds = time.perf_counter() - began
-            parent.send(
-                (seconds, np.array(values.get_value_vector() if tool == "Storm" else values))
-            )
-            if seconds > 1:
+            parent.send((seconds, np.array(fetch())))
+            if seconds > 2:
                 break
-    except (NotImplementedError, RuntimeError):  # it has no method for this problem
+            if tool == "MDPSolver":  # which would go on from its last answer
+                del run, fetch
+                run = prepare(tool, workload, seed)
+    except NotImplementedError:
         pass
 
 
-def timed(
-    tool: str, workload: str, side: int, seed: int, limit: float
-) -> tuple[float, Floats | None]:
-    """The best of up to five runs. Past the limit, the limit; and NaN if the tool refuses."""
+def timed(tool: str, workload: Workload, seed: int, limit: float) -> tuple[float, Floats | None]:
+    """The best of up to seven runs. Past the limit, the limit; and NaN if the tool can't do it."""
     context = multiprocessing.get_context("spawn")
     ours_, theirs = context.Pipe()
-    process = context.Process(target=child, args=(tool, workload, side, seed, theirs))
+    process = context.Process(target=child, args=(tool, workload, seed, theirs))
     process.start()
     theirs.close()
     runs = []
     try:
         while ours_.recv() is None and ours_.poll(limit):
             runs.append(ours_.recv())
-        return limit, None
     except EOFError:
-        return min(runs, key=lambda run: run[0], default=(np.nan, None))
-    finally:
-        process.kill()
+        limit = np.nan
+    process.kill()
+    return min(runs, key=lambda run: run[0], default=(limit, None))
+
+
+def run_race(race: Race, seed: int, limit: float) -> None:
+    tools, ratios = ("ours", *race.peers), []
+    print(f"\n{'seconds':22}", *(f"{tool:>9}" for tool in tools), "   ratio  largest difference")
+    for workload in race.workloads:
+        (own, values), *others = results = [timed(tool, workload, seed, limit) for tool in tools]
+        assert values is not None
+        gap = max((distance(values, v) for _, v in others if v is not None), default=np.nan)
+        best = min((seconds for seconds, _ in others if not np.isnan(seconds)), default=np.nan)
+        ratios.append(best / own)
+        ratio = f"{'>' if best == limit else ''}{ratios[-1]:.1f}"
+        name = " ".join(map(str, workload))
+        print(f"{name:22}", *(f"{cell(*each):>9}" for each in results), f"{ratio:>8}  {gap:.1e}")
+    known = [ratio for ratio in ratios if not np.isnan(ratio)]
+    mean = statistics.geometric_mean(known)
+    print(f"geometric mean {mean:.1f}×, least {min(known):.1f}×. Target: {race.target}", flush=True)
+
+
+def cell(seconds: float, values: Floats | None) -> str:
+    if values is not None:
+        return f"{seconds:.4f}"
+    return "n/a" if np.isnan(seconds) else f">{seconds:g}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", help=f"of {[*FLAT, *UNTUNED]}", default=list(FLAT))
-    parser.add_argument("--sides", nargs="+", type=int, default=[256, 1024])
+    parser.add_argument("races", nargs="*", help=f"of {list(RACES)}", default=list(RACES))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--limit", type=float, default=60, help="seconds for each solve")
+    parser.add_argument("--limit", type=float, default=30, help="seconds for each solve")
     given = parser.parse_args()
-    print(f"{'seconds':18}", *(f"{tool:>8}" for tool in TOOLS), "  ratio  largest difference")
-    for side in given.sides:
-        ratios = []
-        for workload in given.workloads:
-            (own, values), *peers = results = [
-                timed(tool, workload, side, given.seed, given.limit) for tool in TOOLS
-            ]
-            assert values is not None
-            gap = max((np.abs(v - values).max() for _, v in peers if v is not None), default=np.nan)
-            best = min((seconds for seconds, _ in peers if not np.isnan(seconds)), default=np.nan)
-            ratios.append(best / own)
-            cells = (
-                f"{s:8.3f}" if v is not None else f"{'n/a' if np.isnan(s) else f'>{s:g}':>8}"
-                for s, v in results
-            )
-            ratio = f"{'>' * (best == given.limit)}{ratios[-1]:.1f}"
-            print(
-                f"{workload:12} {side:5}",
-                *cells,
-                f"{ratio:>7}  {gap:.1e}",
-                "DISAGREE" * bool(gap > 3e-6),
-                flush=True,
-            )
-        known = [ratio for ratio in ratios if not np.isnan(ratio)]
-        if known:
-            print(
-                f"geometric mean {statistics.geometric_mean(known):.1f}× (target 15×),",
-                f"least {min(known):.1f}× (target 5×)",
-            )
+    for race in given.races:
+        run_race(RACES[race], given.seed, given.limit)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """Choosing a start and a goal that are far apart and connected, and a γ to suit them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.arrays import Bools
+from valuecraft.world.graph import WeightedGraph
 from valuecraft.world.world import World
 
 VALUE_AT_START = 0.1  # at the least, but for slips
@@ -19,12 +20,10 @@ class Way(NamedTuple):
     costly: int = 0  # how many of those land on a block that costs
 
 
-class Links:
+class Links(WeightedGraph):
     """The moves between states, with no slips, that keep to those which are `passable`."""
 
     def __init__(self, world: World, passable: Bools) -> None:
-        from scipy.sparse import csr_array
-
         count = len(world.cells)
         to = world.mdp.next_state[:count, :, 0]
         allowed = passable[:, None] & np.append(passable, [False] * 2)[to]
@@ -33,19 +32,11 @@ class Links:
             world.level.ground(world.cells)
         ]
         lengths = 1.0 + COSTLY * costs[to[state, action]]
-        self.graph: Any = csr_array((lengths, (state, to[state, action])), (count,) * 2)
-
-    def regions(self) -> Ints:
-        """A number for each state. Within a region, every state leads to every other."""
-        from scipy.sparse.csgraph import connected_components
-
-        return connected_components(self.graph, connection="strong")[1]
+        super().__init__(state, to[state, action], lengths, count)
 
     def furthest(self, state: int, fit: Bools, backwards: bool = False, picky: bool = True) -> Way:
         """The way to the furthest fit state, or else from it. If `picky`, a way worth going."""
-        from scipy.sparse.csgraph import dijkstra
-
-        lengths = dijkstra(self.graph.T if backwards else self.graph, indices=state)
+        lengths = self.distances(state, backwards)
         fit = fit & (lengths < (COSTLY * (AFFORDABLE + 1) if picky else np.inf))
         costly, moves = np.divmod(np.where(fit, lengths, 0), COSTLY)
         other = int(np.where(fit, moves, -1).argmax())

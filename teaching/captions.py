@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from valuecraft.agents.learn import Learned
-from valuecraft.agents.odds import Odds
+from valuecraft.agents.analysis.odds import Odds
+from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.solve import Solution, solve
 from valuecraft.levels.schema import quote, suggest
 from valuecraft.world.errors import InputError, ValuecraftError

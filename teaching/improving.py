@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from valuecraft.agents.bellman import q_values
-from valuecraft.agents.evaluation import evaluate
+from valuecraft.agents.evaluation import exact_values
+from valuecraft.agents.planners.in_place import in_place
+from valuecraft.agents.planners.policy_evaluation import policy_evaluation
 from valuecraft.agents.policy import as_chances
 from valuecraft.agents.solve import solve
-from valuecraft.agents.sweeps import sweeps
 from valuecraft.teaching.task import Example, Flaws, Puzzle, Task, weighted
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.movement import DIRECTIONS
@@ -116,14 +117,17 @@ def _final_actions(case: Puzzle, flaws: Flaws) -> Bools:
     for _ in range(0 if "never-improves" in flaws else 1 if "one-round" in flaws else MOST_ROUNDS):
         chances = as_chances(mdp, policy) * mdp.valid
         if hasty := "".join(flaw for flaw in flaws if flaw.startswith(("one-sweep", "no-abs"))):
-            stream = sweeps(mdp, values * ("from-zero" not in hasty), chances, "in-place" in hasty)
+            evaluate = in_place if "in-place" in hasty else policy_evaluation
+            stream = evaluate(
+                mdp, np.zeros_like(values) if "from-zero" in hasty else values, chances
+            )
             values = next(
                 new.values
                 for old, new in pairwise(stream)
                 if "one-sweep" in hasty or (new.values - old.values).max() < 1e-9
             )
         else:
-            values = evaluate(firm if "no-slip" in flaws else mdp, chances)
+            values = exact_values(firm if "no-slip" in flaws else mdp, chances)
         q = np.where(
             mdp.valid, q_values(seen, values) * (-1 if "worst-action" in flaws else 1), -1e9
         )

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from valuecraft.agents.learner import Training
-from valuecraft.agents.planning import METHODS, Plan, method_meant
-from valuecraft.agents.trial import LEARNERS
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.table import LEARNERS
+from valuecraft.agents.planners.options import SolverOptions, method_meant
+from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.policies import NAMED_POLICIES, load_policy, read_policy
 from valuecraft.levels.schema import RULE_KEYS, BadKeyError, Schema, suggest, validate
@@ -35,7 +36,7 @@ STEP_KEYS: Schema = {
     "question": _WORDS,
     "level": (str, 'a bundled name or a file, such as "creeper"'),
     **{rule: RULE_KEYS[rule] for rule in VARIABLE_RULES},
-    "method": (Literal[*METHODS, *LEARNERS], f"one of: {', '.join(METHODS + LEARNERS)}"),
+    "method": (Literal[*PLANNERS, *LEARNERS], f"one of: {', '.join([*PLANNERS, *LEARNERS])}"),
     "policy": (str, f"a grid of ^>v<, or one of: {', '.join(NAMED_POLICIES)}"),
     "init": (Literal["zero", "random"], '"zero" or "random"'),
     "sweeps": _COUNT,
@@ -67,8 +68,8 @@ CAMERA_KEYS: Schema = {
 @dataclass(frozen=True, eq=False)
 class Step:
     world: World
-    plan: Plan
-    training: Training | None
+    solver_options: SolverOptions
+    learner_options: LearnerOptions | None
     words: str
     asks: bool = False  # for a prediction, so the answer is kept off the screen
     overlays: tuple[str, ...] = DEFAULT_OVERLAYS
@@ -148,13 +149,13 @@ class _Reader:
                 keys.pop("level"), *(keys.pop(rule, None) for rule in VARIABLE_RULES)
             )
             blame = "method"
-            plan, training = _method(world, keys)
+            solver_options, learner_options = _method(world, keys)
             for blame in ("start", "equation"):
                 if isinstance(keys.get(blame), str):
                     keys[blame] = captions.state_named(world, keys[blame])
             blame = "question" if "question" in keys else "caption"
             words = one_line(keys.pop(blame))
-            captions.check(words, world, learns=training is not None)
+            captions.check(words, world, learns=learner_options is not None)
         except InputError as error:
             raise BadKeyError(blame, str(error)) from None
         if "start" in keys and world.mdp.terminal[keys["start"]]:
@@ -163,10 +164,10 @@ class _Reader:
             keys["pinned"] = keys.pop("equation")
         keys["camera"] = validate(keys.get("camera", {}), CAMERA_KEYS)
         keys["overlays"] = tuple(keys.get("overlays", DEFAULT_OVERLAYS))
-        return Step(world, plan, training, words, asks=blame == "question", **keys)
+        return Step(world, solver_options, learner_options, words, asks=blame == "question", **keys)
 
 
-def _method(world: World, keys: dict[str, Any]) -> tuple[Plan, Training | None]:
+def _method(world: World, keys: dict[str, Any]) -> tuple[SolverOptions, LearnerOptions | None]:
     """Takes its keys out. If no method is named, they say which is meant."""
     names = ("episodes", "alpha", "epsilon", "planning_steps")
     learning = {name: keys.pop(name) for name in names if name in keys}
@@ -177,7 +178,9 @@ def _method(world: World, keys: dict[str, Any]) -> tuple[Plan, Training | None]:
         others = "policy, init or sweeps" if method in LEARNERS else next(iter(learning))
         raise InputError(f"{method} takes no {others}.")
     if method in LEARNERS:
-        return Plan(seed=seed), Training(method, seed=seed, **{"episodes": 0} | learning)
+        return SolverOptions(seed=seed), LearnerOptions(
+            method, seed=seed, **{"episodes": 0} | learning
+        )
     if text is None or text.lower() in NAMED_POLICIES:
         policy = None if text is None else load_policy(world, text)
     elif text.isalpha() and len(set(text)) > 1:
@@ -186,4 +189,4 @@ def _method(world: World, keys: dict[str, Any]) -> tuple[Plan, Training | None]:
         )
     else:
         policy = read_policy(world, Source("its policy", text))
-    return Plan(method, policy, init, seed), None
+    return SolverOptions(method, policy, init, seed), None

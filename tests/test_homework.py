@@ -8,9 +8,9 @@ import pytest
 from helpers import ROOT, run, viewer_of
 
 import valuecraft as vc
+from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.planning import Plan
-from valuecraft.agents.scorecard import Scorecard
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.teaching import child, grading, running, verdicts
 from valuecraft.teaching.homework import hand_out
 from valuecraft.viewer.picture.scene import compose
@@ -304,7 +304,7 @@ def test_a_student_s_values_steer_the_creeper_and_wrong_blocks_are_marked(tmp_pa
     values = viewer.solution.values.copy()
     values[mdp.next_state[mdp.start, 2, 0]] = 5
     viewer.handed_in = Scorecard(
-        vc.Solution(mdp, Plan(), Estimate(np.array(values))), viewer.solution
+        vc.Solution(mdp, SolverOptions(), Estimate(np.array(values))), viewer.solution
     )
     assert len(compose(viewer).layers["trail"].quads) == plain + 1
     viewer.advance(30)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import valuecraft as vc
-from valuecraft.agents.planning import METHODS
+from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.viewer.hud import narration, tables
 from valuecraft.viewer.hud.readings import readings
 from valuecraft.viewer.interaction import Interaction
@@ -21,7 +21,7 @@ from valuecraft.viewer.sim.equation import equation
 def lab_on(level, method="auto", **options):
     user = Interaction(viewer_of(level, **options))
     press(user, "w")
-    click_button(user, "planner", METHODS.index(method))
+    click_button(user, "planner", list(PLANNERS).index(method))
     return user
 
 
@@ -222,7 +222,7 @@ def test_unbounded_values_are_explained_in_the_window():
     user = lab_on("aima")
     drag(user, "step_reward", 1)
     assert "unbounded" in narration.surprises(user.viewer.lab)
-    for _ in METHODS:
+    for _ in PLANNERS:
         press(user, "1 4 4 4 4")
     press(user, "8")
     assert narration.surprises(user.viewer.lab) == ""

@@ -9,18 +9,12 @@ import time
 
 import numpy as np
 import pytest
-from helpers import ROOT, flat, layered, random_layers, run, viewer_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from reference import ALL_SYMBOLS, LEGEND, optimal_values, policy_values
+from helpers import ROOT, flat, run, viewer_of
 from scipy.sparse import csc_array, eye_array
 from scipy.sparse.linalg import spsolve
 
 import valuecraft as vc
-from valuecraft.agents.fast import tuned
-from valuecraft.agents.planning import Plan
 from valuecraft.agents.policy import path
-from valuecraft.agents.solve import carry_out
 from valuecraft.levels.generator import KINDS, generate, generated_level
 from valuecraft.viewer.interaction import Interaction
 from valuecraft.viewer.picture import acting, heat
@@ -34,49 +28,10 @@ def field(side, seed=0, shares=(0.78, 0.2, 0.02), **rules):
     return flat("/".join(map("".join, blocks)), **rules)
 
 
-def check_against_linear_programming(mdp):
-    result, best = carry_out(mdp, Plan(for_display=True)), optimal_values(mdp)
-    assert result.estimate.actions is not None  # so it was the tuned solver
-    assert np.abs(result.values - best).max() <= result.error_bound + 1e-9
-    assert result.error_bound <= 1e-6
-    assert policy_values(mdp, result.policy) == pytest.approx(best, abs=1e-5)
-
-
-@settings(max_examples=80)
-@given(
-    random_layers(ALL_SYMBOLS, (5, 3, 5)),
-    st.sampled_from([0, 0.5, 0.9, 0.999]),
-    st.sampled_from([0, 0.2, 2 / 3, 1]),
-    st.sampled_from([0, -0.04, 0.05]),
-)
-def test_the_tuned_solver_on_random_levels(layers, gamma, slip, step):
-    check_against_linear_programming(
-        layered(layers, LEGEND, gamma=gamma, slip=slip, step_reward=step).mdp
-    )
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_tuned_solver_on_mdps_that_are_no_grid(seed):
-    rng, shape = np.random.default_rng(seed), (60, 3, 5)
-    valid = rng.random(shape[:2]) < 0.7
-    goal = ~valid.any(axis=1) & (rng.random(60) < 0.5)
-    chances = rng.dirichlet([0.3] * 5, shape[:2])
-    mdp = vc.MDP(chances, rng.integers(0, 60, shape), rng.normal(size=shape), valid, goal, 0.97, 0)
-    check_against_linear_programming(mdp)
-
-
 @pytest.mark.parametrize("rules", [{}, {"step_reward": -0.04}, {"slip": 0.2}])
 def test_the_creeper_arrives_down_a_corridor_too_long_for_its_values(rules):
     mdp = flat("S" + "." * 30_000 + "G", **rules).mdp
     assert len(path(mdp, vc.solve(mdp).policy, mdp.start)) == 30_002
-
-
-def test_too_much_overshoot_is_recovered_from(monkeypatch):
-    survey = tuned._survey
-    monkeypatch.setattr(
-        tuned, "_survey", lambda *a: (survey(*a)[0] * np.float32(2.5), *survey(*a)[1:])
-    )
-    check_against_linear_programming(vc.load("lake-8x8").mdp)
 
 
 def direct(mdp, policy, reward, gamma):
@@ -107,21 +62,6 @@ def test_a_large_level_and_its_odds_agree_with_direct_solves(rules):
     exact = [direct(mdp, result.policy, e[mdp.next_state], 1 - 1e-14)[mdp.start] for e in events]
     assert result.odds[:2] == pytest.approx(exact[:2], rel=1e-6, abs=0)
     assert result.odds.steps in (None, pytest.approx(exact[2], rel=1e-6))
-
-
-def test_tiny_values_keep_their_digits_for_the_window():
-    mdp = field(60, gamma=0.7, slip=0.2).mdp
-    shown, exact = carry_out(mdp, Plan(for_display=True)), vc.solve(mdp)
-    assert exact.values[mdp.start] < 1e-20
-    assert shown.values[mdp.start] == pytest.approx(exact.values[mdp.start], rel=2e-3, abs=0)
-
-
-def test_a_large_level_is_solved_without_numba_too(monkeypatch):
-    mdp = field(330, gamma=0.9, shares=(1, 0, 0)).mdp
-    for module in ("planning", "odds", "reach"):
-        monkeypatch.setattr(f"valuecraft.agents.{module}.available", lambda: False)
-    result = vc.solve(mdp)
-    assert (result.estimate.actions, result.odds) == (None, (1, 0, 656))
 
 
 @pytest.mark.parametrize("size", [4, 5, 9, 40])

@@ -6,12 +6,13 @@ import pytest
 from helpers import EAST, WEST, flat, run
 
 import valuecraft as vc
-from valuecraft.agents.learn import train
-from valuecraft.agents.learner import Learner, Training
-from valuecraft.agents.notes import notes
+from valuecraft.agents.analysis.explanations import notes
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.runner import Runner
+from valuecraft.agents.learners.table import LEARNERS
+from valuecraft.agents.learners.train import train
 from valuecraft.agents.policy import path
-from valuecraft.agents.scorecard import Scorecard
-from valuecraft.agents.trial import LEARNERS
 
 each_learner = pytest.mark.parametrize("method", LEARNERS)
 TEXTBOOK = (
@@ -21,19 +22,21 @@ TEXTBOOK = (
 BOOK = {"episodes": 500, "alpha": 0.5, "epsilon": 0.1}
 
 
-def one_step(learner, action=None, alpha=0.5, epsilon=0.2):
+def one_step(runner, action=None, alpha=0.5, epsilon=0.2):
     if action is not None:
-        learner.steer(action)
-    learner.run(np.array([alpha]), np.array([epsilon]), 1, fast=False)
-    return learner.last_step
+        runner.steer(action)
+    runner.run(np.array([alpha]), np.array([epsilon]), 1, fast=False)
+    return runner.last_step
 
 
 def fork(method, seed=0):
     """From 0 to 1 for a reward of 1; and there, actions believed to be worth 10 and 2."""
     table = {0: {0: [(1, 1, 1, False)]}, 1: {0: [(1, 0, 0, True)], 2: [(1, 0, 4, True)]}}
-    learner = Learner(vc.MDP.from_table(table, 0.9), Training(method, seed=seed, planning_steps=0))
-    learner.memory.q[0, 0], learner.memory.q[1, 0], learner.memory.q[1, 2] = 4, 10, 2
-    return learner
+    runner = Runner(
+        vc.MDP.from_table(table, 0.9), LearnerOptions(method, seed=seed, planning_steps=0)
+    )
+    runner.agent.q[0, 0], runner.agent.q[1, 0], runner.agent.q[1, 2] = 4, 10, 2
+    return runner
 
 
 @pytest.mark.parametrize(
@@ -46,41 +49,43 @@ def fork(method, seed=0):
     ],
 )
 def test_one_update_by_hand(method, expected):
-    one_step(learner := fork(method))
-    assert learner.memory.q[0, 0] == pytest.approx(expected)
+    one_step(runner := fork(method))
+    assert runner.agent.q[0, 0] == pytest.approx(expected)
 
 
 def test_sarsa_looks_ahead_to_the_action_that_it_then_takes():
     found = set()
     for seed in range(30):
-        one_step(learner := fork("sarsa", seed), epsilon=0.8)
-        found.add((round(learner.memory.q[0, 0], 9), one_step(learner).action))
+        one_step(runner := fork("sarsa", seed), epsilon=0.8)
+        found.add((round(runner.agent.q[0, 0], 9), one_step(runner).action))
     assert found == {(7.0, 0), (3.4, 2)}
 
 
 def test_monte_carlo_learns_from_first_visits_once_the_episode_is_over():
     mdp = flat("S.G", step_reward=-1, gamma=0.5).mdp
-    learner = Learner(mdp, Training("monte-carlo"))
+    runner = Runner(mdp, LearnerOptions("monte-carlo"))
     for action in (EAST, WEST, EAST):
-        one_step(learner, action)
-        assert not learner.memory.q[:2].any()
-    one_step(learner, EAST)
-    q = learner.memory.q
+        one_step(runner, action)
+        assert not runner.agent.q[:2].any()
+    one_step(runner, EAST)
+    q = runner.agent.q
     assert (q[0, EAST], q[1, WEST], q[1, EAST]) == (0.5 * -1.625, 0.5 * -1.25, 0.5 * 1)
 
 
 @each_learner
 def test_a_seed_repeats_a_run_compiled_or_not_and_in_any_pieces(method):
-    mdp, training = vc.load("lake-4x4").mdp, Training(method, 60, seed=5, max_steps=15)
-    whole, plain = Learner(mdp, training), Learner(mdp, training)
-    alphas, epsilons = training.schedule()
+    mdp, learner_options = vc.load("lake-4x4").mdp, LearnerOptions(method, 60, seed=5, max_steps=15)
+    whole, plain = Runner(mdp, learner_options), Runner(mdp, learner_options)
+    alphas, epsilons = learner_options.schedule()
     log = whole.run(alphas, epsilons, 10**6, fast=True)
     pieces = []
     while (done := plain.at.episode) < 60:
         pieces.append(plain.run(alphas[done:], epsilons[done:], 7, fast=False))
     assert np.array_equal(np.concatenate(pieces), log)
-    assert np.array_equal(plain.memory.q, whole.memory.q)
-    assert not np.array_equal(train(Learner(mdp, Training(method, 60, max_steps=15)))[0], log[:, 0])
+    assert np.array_equal(plain.agent.q, whole.agent.q)
+    assert not np.array_equal(
+        train(Runner(mdp, LearnerOptions(method, 60, max_steps=15)))[0], log[:, 0]
+    )
 
 
 @pytest.mark.parametrize("name", TEXTBOOK.split())
@@ -115,9 +120,9 @@ def test_an_invalid_action_is_never_taken_nor_counted_as_worth_nothing(method):
 
 def test_the_cliff_costs_a_hundred_and_does_not_end_the_episode():
     mdp = vc.load("cliff").mdp
-    learner = Learner(mdp, Training())
-    one_step(learner, EAST)
-    assert (learner.at.state, learner.at.total, learner.at.episode) == (mdp.start, -100, 0)
+    runner = Runner(mdp, LearnerOptions())
+    one_step(runner, EAST)
+    assert (runner.at.state, runner.at.total, runner.at.episode) == (mdp.start, -100, 0)
 
 
 def test_q_learning_takes_the_edge_and_sarsa_the_safe_way():
@@ -154,9 +159,9 @@ def test_more_planning_steps_need_fewer_episodes_in_the_dyna_maze():
 
 def test_given_rates_stay_constant_unless_asked_to_decay():
     assert np.array_equal(
-        Training(episodes=3, alpha=0.2, epsilon=0).schedule(), [[0.2] * 3, [0] * 3]
+        LearnerOptions(episodes=3, alpha=0.2, epsilon=0).schedule(), [[0.2] * 3, [0] * 3]
     )
-    decaying = Training(episodes=3, alpha=0.4, final_alpha=0.1, epsilon=0.5, final_epsilon=0)
+    decaying = LearnerOptions(episodes=3, alpha=0.4, final_alpha=0.1, epsilon=0.5, final_epsilon=0)
     assert np.allclose(decaying.schedule(), [[0.4, 0.2, 0.1], [0.5, 0.25, 0]])
 
 

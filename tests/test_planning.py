@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reference import ALL_SYMBOLS, LEGEND, optimal_values, policy_values
 
 import valuecraft as vc
-from valuecraft.agents.notes import notes
+from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.policy import path
 
 METHODS = ["auto", "value-iteration", "in-place", "policy-iteration"]

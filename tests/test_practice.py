@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import valuecraft as vc
-from valuecraft.agents.learner import Training
-from valuecraft.agents.trial import LEARNERS
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.table import LEARNERS
 from valuecraft.levels import edits
 from valuecraft.viewer.hud.workings import working_on_show
 from valuecraft.viewer.interaction import Interaction
@@ -22,7 +22,9 @@ from valuecraft.world.blocks import BLOCKS
 
 def learning(level, method="q-learning", episodes=0, **options):
     viewer = viewer_of(level)
-    modes.start_learning(viewer, Practice(viewer.lab.solved, Training(method, episodes, **options)))
+    modes.start_learning(
+        viewer, Practice(viewer.lab.solved, LearnerOptions(method, episodes, **options))
+    )
     return Interaction(viewer)
 
 
@@ -35,8 +37,8 @@ def steer(user, *keys):
 
 def hurry(viewer, episodes):
     viewer.practice.pace = Pace(2.0, 100_000)
-    last = viewer.practice.learner.at.episode + episodes
-    while viewer.practice.learner.at.episode < last:
+    last = viewer.practice.runner.at.episode + episodes
+    while viewer.practice.runner.at.episode < last:
         viewer.advance(0.2)
 
 
@@ -49,10 +51,10 @@ def inspector(viewer):
 def test_what_is_watched_is_what_the_library_learns(method):
     viewer = learning("lake-4x4", method, seed=3, max_steps=9).viewer
     viewer.practice.pace = Pace(32.0)
-    while viewer.practice.learner.at.episode < 12:
+    while viewer.practice.runner.at.episode < 12:
         viewer.advance(0.005)
     same = vc.learn(viewer.world.mdp, method, 12, 0.5, 0.1, seed=3, max_steps=9)
-    assert np.array_equal(viewer.practice.learner.memory.visits, same.visits)
+    assert np.array_equal(viewer.practice.runner.agent.visits, same.visits)
 
 
 def test_steering_fills_in_q_and_writes_out_each_update():
@@ -110,14 +112,17 @@ def test_sliders_change_the_rates_and_leaving_keeps_what_was_learned():
     user = learning("creeper", episodes=50)
     click_button(user, "dials", 2)
     click_button(user, "dials", 5)
-    assert (user.viewer.practice.training.alpha, user.viewer.practice.training.epsilon) == (
+    assert (
+        user.viewer.practice.learner_options.alpha,
+        user.viewer.practice.learner_options.epsilon,
+    ) == (
         0.4,
         0.15,
     )
     user.key("ctrl+l")
     assert user.viewer.solution.is_optimal
     user.key("ctrl+l")
-    assert user.viewer.practice.learner.at.episode == 50
+    assert user.viewer.practice.runner.at.episode == 50
 
 
 KEYS = [*"12345sffdbeq9jkw0", "ctrl+l", "tab", "space", "arrow_up", "arrow_right", "ctrl+z", "wall"]

@@ -10,8 +10,8 @@ from gymnasium.utils.env_checker import check_env
 from helpers import BUNDLED, EAST, NORTH, ROOT, SOUTH, WEST, run
 
 import valuecraft as vc
-from valuecraft.agents.planning import METHODS
-from valuecraft.agents.trial import LEARNERS
+from valuecraft.agents.learners.table import LEARNERS
+from valuecraft.agents.planners.table import PLANNERS
 
 CLIFF, TAXI = (
     max(name for name in gymnasium.registry if name.startswith(f"{stem}-v"))
@@ -45,7 +45,7 @@ def plain_value_iteration(table, gamma):
 def test_every_planner_and_learner_takes_gymnasium_s_tables(name):
     env, mdp = theirs(name, 0.9)
     exact = plain_value_iteration(env.P, 0.9)
-    for method in METHODS:
+    for method in PLANNERS:
         result = vc.solve(mdp, method=method)
         if method in ("evaluate", "mark-path"):
             assert np.isfinite(result.values).all()

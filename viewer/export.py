@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.planning import Plan
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import Solution
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.files import check_suffix, draft_of
@@ -53,7 +53,7 @@ def pictures(viewer: Viewer, interval: float, smooth: bool = True) -> Iterator[I
 
 def portrait(world: World, solution: Solution | None, size: tuple[int, int]) -> Image.Image:
     """A still of a level, with the values if there are any."""
-    blank = Solution(world.mdp, Plan(), Estimate(np.zeros(world.mdp.n_states)))
+    blank = Solution(world.mdp, SolverOptions(), Estimate(np.zeros(world.mdp.n_states)))
     solved = Solved(world, solution or blank, (), has_odds=False)
     viewer = Viewer(solved, Catalog(), DEFAULT_OVERLAYS if solution else ["rewards"], size)
     viewer.interactive, viewer.keeps_the_answer_back = False, True

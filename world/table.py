@@ -29,7 +29,11 @@ def read_table(table: Table, gamma: float, start: int | ArrayLike) -> dict[str, 
 
     # An ending is a success if it pays more than 0, or if no other ending pays more.
     ends = done & (probability > 0)
-    is_idle = (to == state) & (reward == 0)  # toy-text's rows for states where it is already over
+    starts = _start_chances(start, len(table))
+    is_entered = starts > 0
+    is_entered[to[~done & (probability > 0)]] = True
+    # toy-text has rows for states where it is already over. No episode ever ends by those.
+    is_idle = (to == state) & (reward == 0) & ~is_entered[state]
     wins = ends & ((reward > 0) | (reward == reward[ends & ~is_idle].max(initial=-np.inf)))
     lost = len(table)
     won = lost + bool((ends & ~wins).any())
@@ -45,7 +49,7 @@ def read_table(table: Table, gamma: float, start: int | ArrayLike) -> dict[str, 
 
     chances = spread(probability, float)
     sums = chances.sum(axis=2, keepdims=True)
-    starts = np.pad(_start_chances(start, len(table)), (0, shape[0] - len(table)))
+    starts = np.pad(starts, (0, shape[0] - len(table)))
     return {
         "probability": chances / np.where(sums > 0, sums, 1),
         "next_state": spread(np.select([wins, ends], [won, lost], to), np.int32),
@@ -94,13 +98,14 @@ def _outcome(outcome: Any, place: str, table: Table) -> tuple[float, int, float,
     if not finite:
         form = "(probability, next state, reward, done): three finite numbers, then True or False"
         raise InputError(f"{place} is {short(outcome)}, and should be {form}.")
+    probability, reward = float(probability), float(reward)
     if not 0 <= probability <= 1 + SLACK:
         raise InputError(f"{place}: the probability is {probability}, and must be from 0 to 1.")
     if abs(reward) > LARGEST_REWARD:
         raise InputError(f"{place}: the reward {reward:g} is beyond ±{LARGEST_REWARD:g}.")
     if not 0 <= to < len(table) or to % 1:
         raise InputError(f"{place}: the next state {to} is out of range: {_range_of(table)}.")
-    return float(probability), int(to), float(reward), bool(done)
+    return probability, int(to), reward, bool(done)
 
 
 def _range_of(table: Table) -> str:

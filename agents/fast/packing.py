@@ -1,8 +1,8 @@
-"""The tuned solver's own copy of an MDP, small enough to stay in the processor's cache.
+"""A copy of an MDP that is laid out for sweeps in place, and small enough to stay in the cache.
 
 - Each state lists its distinct successors once. Staying put is solved in closed form:
   Q = (r + γ·Σ p·V(s')) / (1 − γ·p(stay)) has the same fixed point as Bellman's equation.
-- States whose chances and rewards are the same share one row of coefficients.
+- States whose chances and rewards are the same are of one kind, and share their coefficients.
 - States are renumbered outwards from the goals, which is the way that value flows.
 """
 
@@ -10,100 +10,119 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.compiled import compiled
 from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.graph import NEVER, Graph, forest
+from valuecraft.world.kernels import compiled, indices
 from valuecraft.world.mdp import MDP
 
 INVALID = -1e300  # the Q of an action that can't be taken; finite, for the sake of fast arithmetic
+BLOCK = 8  # states
 HASH_BITS = 12
-REMEMBERED_KINDS = 1 << HASH_BITS
+U: Any = np.uint64  # an unsigned index spares the test for a negative one
 
 
 class Packed(NamedTuple):
-    numbers: Ints  # the MDP's own state → its new number
-    steps: Ints  # the fewest moves to a goal, with luck; or −1
-    successors: Ints  # [state, slot], flat; a slot that is not in use holds the state itself
-    kinds: Ints  # [state] → a row of the coefficients
-    first_comer: Ints  # [state] → where its list of predecessors begins
-    comers: Ints
-    coefficients: Floats  # [kind, action, slot]: a weight for each slot, then the reward
-    chances: Floats  # [kind, action, slot]: the true chance of each slot
-    goals: int  # how many states come first as goals
-    largest_reward: float  # expected, of any action
+    """The arrays are flat, and padded with endings to a whole number of blocks."""
+
+    successors: Ints  # [state, slot]
+    kinds: Ints  # [state]
+    coefficients: Floats  # [kind, slot, action]: a weight for each slot, and then the reward
+    actions: tuple[int, ...]  # these two give their lengths to the compiler
+    slots: tuple[int, ...]
 
 
-def pack(mdp: MDP) -> Packed:
+class Layout(NamedTuple):
+    order: Ints  # [new number] → the MDP's own
+    depths: Ints  # [block]: how far out it is
+    first_dependent: Ints  # [block] → where the list of the blocks that depend on it begins
+    dependents: Ints
+
+
+def pack(mdp: MDP, graph: Graph) -> tuple[Packed, Layout]:
     n, n_actions, n_outcomes = mdp.next_state.shape
+    table = graph.successors
+    slots = (0,) * _at_least(4, table.shape[1])
     arrays = mdp.probability, mdp.next_state, mdp.reward, mdp.valid
-    sizes = (0,) * n_actions, (0,) * n_outcomes  # a tuple's length is known when compiling
-    slots, examples = 2, np.empty(0, int)
-    while not len(examples):
-        slots *= 2
-        successors, kinds, examples = _classify(*arrays, *sizes, (0,) * slots)
-    coefficients, chances, largest = _rows(mdp, examples, successors.reshape(n, slots)[examples])
-    goals = np.flatnonzero(mdp.goal).astype(np.uint32)
-    numbered = _renumber(successors, kinds, goals, (0,) * slots)
-    return Packed(*numbered, coefficients, chances, len(goals), largest)
+    kinds, examples = compiled(_classify)(indices(n_actions), indices(n_outcomes), *arrays, table)
+    coefficients = _coefficients(mdp, examples, table[examples], len(slots))
 
-
-def _rows(mdp: MDP, examples: Ints, successors: Ints) -> tuple[Floats, Floats, float]:
-    gamma = mdp.gamma
-    p, to, valid = mdp.probability[examples], mdp.next_state[examples], mdp.valid[examples]
-    stays = to == examples[:, None, None]
-    in_slot = (to[..., None] == successors[:, None, None]) & ~stays[..., None]
-    moves = np.einsum("sao,saod->sad", p, in_slot) * valid[..., None]
-    stay = (p * stays).sum(axis=2, keepdims=True) * valid[..., None]
-    reward = (p * mdp.reward[examples]).sum(axis=2, keepdims=True)
-    coefficients = np.concatenate([gamma * moves, reward], axis=2) / (1 - gamma * stay)
-    coefficients[~valid, -1] = INVALID
-    coefficients[~valid.any(axis=1)] = 0
-    return (
-        coefficients,
-        moves,
-        float(np.abs(reward[valid]).max(initial=0)),
+    order, steps = _outwards(mdp, graph)
+    padded = -(-n // BLOCK) * BLOCK
+    successors, new_kinds = np.zeros(padded * len(slots), np.uint32), np.empty(padded, np.uint32)
+    new_kinds[n:] = len(examples)
+    lists = compiled(_renumber)(
+        order, table, kinds, *graph.predecessors, slots, successors, new_kinds
     )
+    packed = Packed(
+        successors, new_kinds, coefficients.ravel(), (0,) * coefficients.shape[2], slots
+    )
+    return packed, Layout(order, steps[order[::BLOCK]], *lists)
 
 
-# The kernels choose by arithmetic rather than by branching, since walls come at random; and they
-# make an index unsigned to spare the test for a negative one.
-U = np.uint64
+def _at_least(least: int, count: int) -> int:
+    """A power of two: vectors come in those sizes, and each new size has to be compiled."""
+    return max(least, 1 << (count - 1).bit_length())
 
 
-@compiled
+def _outwards(mdp: MDP, graph: Graph) -> tuple[Ints, Ints]:
+    """An order in which a state tends to come after those that it leads to, and their depths."""
+    if mdp.goal.any():
+        order, steps = graph.to_goal
+    else:
+        pay = np.where(mdp.valid, mdp.expected_reward, -np.inf).max(axis=1)
+        order, steps = graph.search_back_from(pay == pay.max())
+    # The rest depend on none of those, so they go first. Among them, a tree that is found later
+    # is one that the earlier ones may lead to.
+    rest, depths = forest(graph.predecessors, np.flatnonzero(steps == NEVER), large=True)
+    tree = (depths[rest] == 0).cumsum()
+    rest = rest[np.argsort(-tree, kind="stable")]
+    return np.concatenate([rest, order]), np.maximum(steps, depths)
+
+
+def _coefficients(mdp: MDP, examples: Ints, successors: Ints, width: int) -> Floats:
+    """[kind, slot, action], with one more kind for the padding."""
+    p, to, valid = mdp.probability[examples], mdp.next_state[examples], mdp.valid[examples]
+    p, moves = p * valid[:, :, None], to != examples[:, None, None]
+    leaving = 1 - mdp.gamma + mdp.gamma * (p * moves).sum(axis=2)
+    reward = (p * mdp.reward[examples]).sum(axis=2)
+    valid = valid & ((leaving > 0) | (reward >= 0))  # at γ = 1, waiting for ever is worth 0 or −∞
+    leaving[leaving == 0] = np.inf
+
+    rows = np.zeros((len(examples) + 1, width + 1, _at_least(1, mdp.n_actions)))
+    rows[:-1, -1] = np.where(valid.any(axis=1), INVALID, 0)[:, None]
+    own = rows[:-1, :, : mdp.n_actions]
+    own[:, -1] = np.where(valid, reward / leaving, own[:, -1])
+    for slot, successor in enumerate(successors.T):
+        leads_there = moves & (to == successor[:, None, None])
+        own[:, slot] = mdp.gamma * (p * leads_there).sum(axis=2) / leaving
+    return rows
+
+
 def _classify(
+    actions: Any,
+    outcomes: Any,
     probability: Any,
     next_state: Any,
     reward: Any,
     valid: Any,
-    actions: Any,
-    outcomes: Any,
-    slots: Any,
+    successors: Any,
 ) -> Any:
-    """The successors, the kinds, and a state of each kind; or no such states if slots ran out."""
-    n, width, length = len(valid), len(slots), 3 * len(actions) * len(outcomes)
-    successors, kinds = np.empty(n * width + 1, np.uint32), np.empty(n, np.uint32)
-    remembered = np.full(REMEMBERED_KINDS, -1, np.int32)
-    descriptions, mine = np.empty(REMEMBERED_KINDS * length), np.empty(length)
-    bits, examples, count = mine.view(np.uint64), np.empty(n, np.uint32), 0
-    for state in range(n):
-        own, used = state * width, 0
-        for slot in range(width):
-            successors[U(own + slot)] = state
+    """Each state's kind, and a state of each kind. A kind that is forgotten is listed again."""
+    n, length = len(valid), 3 * len(actions) * len(outcomes)
+    kinds, examples, count = np.empty(n, np.uint32), np.empty(n, np.uint32), 0
+    remembered = np.full(1 << HASH_BITS, -1, np.int32)
+    descriptions, mine = np.empty(len(remembered) * length), np.empty(length)
+    bits, slot_of = mine.view(np.uint64), np.zeros(n, np.int8)
+    for state in range(U(n)):
+        for slot in range(successors.shape[1]):
+            slot_of[successors[state, slot]] = slot
+        slot_of[state] = -1
         for action in range(len(actions)):
             for outcome in range(len(outcomes)):
-                where = U(state), U(action), U(outcome)
-                p = probability[where] * valid[where[:2]]
-                to, found = next_state[where] if p > 0 else state, used
-                for slot in range(width):
-                    found = slot if successors[U(own + slot)] == to else found
-                is_new = (to != state) & (found == used)
-                successors[U(own + used)] = to if is_new else state
-                used += is_new
-                if used > width:
-                    return successors[:-1], kinds, examples[:0]
-                place = 3 * (action * len(outcomes) + outcome)
+                where, place = (state, action, outcome), 3 * (action * len(outcomes) + outcome)
+                p = probability[where] * valid[state, action]
                 mine[place], mine[place + 1] = p, reward[where]
-                mine[place + 2] = -1 if to == state else found
+                mine[place + 2] = slot_of[U(next_state[where])] * (p > 0)
 
         mixed = U(0)
         for place in range(length):
@@ -113,56 +132,40 @@ def _classify(
         for place in range(length):
             differs |= descriptions[theirs + U(place)] != mine[place]
         if differs:
-            descriptions[theirs : theirs + U(length)] = mine
+            for place in range(length):
+                descriptions[theirs + U(place)] = mine[place]
             remembered[entry], examples[count] = count, state
             count += 1
         kinds[state] = remembered[entry]
-    return successors[:-1], kinds, examples[:count]
+    return kinds, examples[:count]
 
 
-@compiled
 def _renumber(
-    successors: Any, kinds: Any, goals: Any, slots: Any
-) -> tuple[Ints, Ints, Ints, Ints, Ints, Ints]:
-    """Breadth first, backwards from the goals; then whatever can't reach one."""
-    n, width = len(kinds), len(slots)
-    ends = np.zeros(n + 2, np.uint32)  # a slot that is not in use makes a state its own comer
-    for link in range(n * width):
-        ends[successors[link] + U(2)] += 1
-    for state in range(n):
-        ends[U(state + 2)] += ends[U(state + 1)]
-    old_comers = np.empty(n * width, np.uint32)
-    for link in range(n * width):
-        end = successors[link] + U(1)
-        old_comers[ends[end]] = link // width
-        ends[end] += 1
-
-    states, steps = np.empty(n + 1, np.uint32), np.zeros(n + 1, np.int32)
-    numbers = np.full(n, n, np.uint32)
-    first, comers = np.zeros(n + 1, np.uint32), np.empty(n * width, np.uint32)
-    queued, written, stray = 0, 0, 0
-    for goal in goals:
-        states[queued], numbers[goal] = goal, queued
-        queued += 1
-    for done in range(n):
-        if done == queued:
-            while numbers[stray] != n:
-                stray += 1
-            states[queued], steps[queued], numbers[stray] = stray, -1, queued
-            queued += 1
-        state, further = states[done], steps[done] + (steps[done] >= 0)
-        for link in range(ends[state], ends[state + U(1)]):
-            comer = old_comers[link]
-            number = min(numbers[comer], np.uint32(queued))
-            states[U(queued)], steps[U(queued)] = comer, further
-            numbers[comer] = comers[U(written)] = number
-            queued += number == queued
-            written += comer != state
-        first[U(done + 1)] = written
-
-    for state in range(n):  # the old comers' room is free to hold the new successors
+    order: Any,
+    table: Any,
+    kinds: Any,
+    first: Any,
+    predecessors: Any,
+    slots: Any,
+    successors: Any,
+    new_kinds: Any,
+) -> Any:
+    """Fills the last two. Returns the lists of the blocks that depend on each block."""
+    n, width, blocks = len(order), len(slots), len(new_kinds) // BLOCK
+    number = np.empty(n, np.uint32)
+    for new in range(n):
+        number[order[new]] = new
+    starts, dependents = np.zeros(blocks + 1, np.uint32), np.empty(len(predecessors) + 1, np.uint32)
+    listed_for, count = np.full(blocks, -1, np.int32), U(0)
+    for new in range(U(n)):
+        state, block = order[new], np.int32(new // U(BLOCK))
+        new_kinds[new] = kinds[state]
         for slot in range(width):
-            to = successors[U(state * width + slot)]
-            old_comers[numbers[state] * U(width) + U(slot)] = numbers[to]
-        ends[numbers[state]] = kinds[state]
-    return numbers, steps[:n], old_comers, ends[:n], first, comers[:written]
+            to = table[state, slot] if slot < table.shape[1] else state
+            successors[new * U(width) + U(slot)] = number[to]
+        for link in range(first[state], first[state + U(1)]):
+            dependents[count] = other = number[predecessors[link]] // np.uint32(BLOCK)
+            count += U(listed_for[other] != block)
+            listed_for[other] = block
+        starts[block + 1] = count
+    return starts, dependents[:count]

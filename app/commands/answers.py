@@ -7,14 +7,15 @@ import typer
 
 from valuecraft import api
 from valuecraft import options as o
-from valuecraft.agents.breakpoints import Breakpoint
-from valuecraft.agents.learn import Learned, train
-from valuecraft.agents.learner import Learner, Training
-from valuecraft.agents.notes import notes
-from valuecraft.agents.planning import Plan
-from valuecraft.agents.scorecard import Scorecard
-from valuecraft.agents.solve import Solution, carry_out
-from valuecraft.agents.trial import LEARNERS
+from valuecraft.agents.analysis.breakpoints import Breakpoint
+from valuecraft.agents.analysis.explanations import notes
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.runner import Runner
+from valuecraft.agents.learners.table import LEARNERS
+from valuecraft.agents.learners.train import Learned, train
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.solve import Solution, run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.progress import Progress, with_progress
 from valuecraft.world.errors import InputError
@@ -42,7 +43,9 @@ def solve_level(
     def work(progress: Progress) -> tuple[World, Solution, list[str]]:
         world = o.world_of(context)
         progress.begin("Solving")
-        solution = carry_out(world.mdp, o.plan_of(context, world), sweeps, progress.watch)
+        solution = run_planner(
+            world.mdp, o.solver_options_of(context, world), sweeps, progress.watch
+        )
         progress.begin("Working out the odds")
         return world, solution, notes(solution)
 
@@ -60,14 +63,14 @@ def solve_level(
 def learn_level(
     context: typer.Context,
     level: o.LevelName = DEFAULT_LEVEL,
-    method: o.Learners = Training.method,
-    episodes: o.Episodes = Training.episodes,
+    method: o.Learners = LearnerOptions.method,
+    episodes: o.Episodes = LearnerOptions.episodes,
     alpha: o.Alpha = None,
     epsilon: o.Epsilon = None,
     final_alpha: o.FinalAlpha = None,
     final_epsilon: o.FinalEpsilon = None,
     max_steps: o.MaxSteps = None,
-    planning_steps: o.PlanningSteps = Training.planning_steps,
+    planning_steps: o.PlanningSteps = LearnerOptions.planning_steps,
     seed: o.Seed = 0,
     json: o.Json = False,
     gamma: o.Gamma = None,
@@ -78,15 +81,15 @@ def learn_level(
 
     Left out, α falls from 0.5 to 0.002, and ε from 1 to 0.1.
     """
-    training = o.training_of(context)
+    learner_options = o.learner_options_of(context)
 
     def work(progress: Progress) -> tuple[World, Learned, Scorecard, list[str]]:
         world = o.world_of(context)
         progress.begin("Solving")
-        exact = carry_out(world.mdp, Plan(), watch=progress.watch)
+        exact = run_planner(world.mdp, SolverOptions(), watch=progress.watch)
         progress.begin("Learning")
-        learner = Learner(world.mdp, training)
-        learned = Learned.of(learner, train(learner, progress.reach))
+        runner = Runner(world.mdp, learner_options)
+        learned = Learned.of(runner, train(runner, progress.reach))
         return world, learned, Scorecard(learned, exact), notes(learned)
 
     answer = with_progress(work)
@@ -120,7 +123,7 @@ def vary_rule(
 
     def work(progress: Progress) -> list[Breakpoint]:
         progress.begin("Searching")
-        return api.vary(world, rule, *ends)
+        return api.vary(world, rule, *ends, progress.reach)
 
     found = with_progress(work)
     if json:

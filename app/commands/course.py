@@ -11,10 +11,9 @@ import typer
 from msgspec.json import encode
 
 from valuecraft import options as o
+from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.planning import Plan
-from valuecraft.agents.reach import steps_to
-from valuecraft.agents.scorecard import Scorecard
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import Solution
 from valuecraft.levels import files
 from valuecraft.levels.catalog import Catalog
@@ -22,6 +21,7 @@ from valuecraft.levels.source import read_bytes
 from valuecraft.progress import with_progress
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.world.errors import InputError
+from valuecraft.world.graph import Graph
 from valuecraft.world.text import printable
 
 TaskName = Annotated[
@@ -147,12 +147,12 @@ def watch_homework(
         context.params |= {"level": WATCHED, "gamma": 0.9 if gamma is None else gamma}
     world = o.world_of(context)
     mdp = world.mdp
-    enough = int(steps_to(mdp, mdp.goal, mdp.valid).max()) + 3
+    enough = int(Graph.of(mdp).to_goal.steps.max()) + 3
     values, right = with_progress(
         lambda _: grading.values_of(file, task, mdp, enough if sweeps is None else sweeps),
         "Running",
     )
-    card = Scorecard(Solution(mdp, Plan(), Estimate(np.array(values))), right)
+    card = Scorecard(Solution(mdp, SolverOptions(), Estimate(np.array(values))), right)
     viewer = Viewer(Solved.of(world), context.obj)
     viewer.handed_in, viewer.locked = card, True
     show(viewer, "Here are your values.")

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from valuecraft import options as o
-from valuecraft.agents.notes import notes
-from valuecraft.agents.solve import carry_out
+from valuecraft.agents.analysis.explanations import notes
+from valuecraft.agents.solve import run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.levels.files import check_suffix, save
 from valuecraft.levels.schema import checked_rules
@@ -45,23 +45,23 @@ def open_window(
     from valuecraft.viewer.sim.practice import Practice
     from valuecraft.viewer.sim.state import Viewer
 
-    overlays, training = o.overlays_named(overlay), o.practice_of(context)
-    world, plan, solved = with_progress(partial(o.solved_of, context))
-    viewer = Viewer(solved, context.obj, overlays, seed=seed, plan=plan)
+    overlays, learner_options = o.overlays_named(overlay), o.practice_of(context)
+    world, solver_options, solved = with_progress(partial(o.solved_of, context))
+    viewer = Viewer(solved, context.obj, overlays, seed=seed, solver_options=solver_options)
     viewer.playback.paused, viewer.presenting = paused, present
-    if plan.method != "auto":
+    if solver_options.method != "auto":
         modes.to_lab(viewer).playing = not paused
-    if training:
+    if learner_options:
         with progress_bar("Learning"):
-            modes.start_learning(viewer, Practice(solved, training))
+            modes.start_learning(viewer, Practice(solved, learner_options))
     show(viewer, "Here is the solved map; `render` draws the 3D view to a file.")
 
     from valuecraft.terminal import print_solved
 
     solution = (
         solved.solution
-        if solved.solution.converged and plan.method == "auto"
-        else carry_out(world.mdp, plan)
+        if solved.solution.converged and solver_options.method == "auto"
+        else run_planner(world.mdp, solver_options)
     )
     print_solved(world, solution, notes(solution), context.obj)
 
@@ -94,15 +94,16 @@ def render_level(
     from valuecraft.viewer.sim.state import Viewer
 
     overlays, pixels = o.overlays_named(overlay), o.size_of(size)
-    training = o.practice_of(context)
-    world, plan, solved = with_progress(partial(o.solved_of, context))
+    learner_options = o.practice_of(context)
+    world, solver_options, solved = with_progress(partial(o.solved_of, context))
     if not solved.solution.converged:
-        carry_out(world.mdp, plan, sweeps)  # raises, if what was asked for has no answer
-    viewer = Viewer(solved, context.obj, overlays, pixels, seed, plan)
+        # This raises, if what was asked for has no answer.
+        run_planner(world.mdp, solver_options, sweeps)
+    viewer = Viewer(solved, context.obj, overlays, pixels, seed, solver_options)
     viewer.presenting = present
     with progress_bar("Drawing"):
-        if training:
-            modes.start_learning(viewer, Practice(solved, training))
+        if learner_options:
+            modes.start_learning(viewer, Practice(solved, learner_options))
         export(viewer, output, sweeps)
     print(f"Saved {printable(str(output))}")
 
@@ -154,15 +155,17 @@ def plot_level(
         progress.begin("Learning" if learns else "Solving and drawing")
         with plots.drawing(picture := io.BytesIO(), output.suffix) as figure:
             if learns:
-                trainings = o.trainings_of(context)
-                curves.learning_curves(figure, world, trainings, seeds, progress.reach)
+                compared = o.curves_of(context)
+                curves.learning_curves(figure, world, compared, seeds, progress.reach)
             elif kind == "values":
-                plan = o.plan_of(context, world)
-                maps.heat_maps(figure, world, [carry_out(w.mdp, plan, sweeps) for w in worlds])
+                solver_options = o.solver_options_of(context, world)
+                maps.heat_maps(
+                    figure, world, [run_planner(w.mdp, solver_options, sweeps) for w in worlds]
+                )
             elif kind == "start-value":
                 plots.value_against_gamma(figure, world)
             else:
-                plots.convergence(figure, world, o.plan_of(context, world).init, seed)
+                plots.convergence(figure, world, o.solver_options_of(context, world).init, seed)
         return picture.getvalue()
 
     check_suffix(output, (".png", ".svg", ".pdf"))

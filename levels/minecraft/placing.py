@@ -96,7 +96,7 @@ def _longest_way(
     regions = links.regions()
     sizes = np.bincount(regions, fit)
     if sizes.max() < 2:  # all that is left is a way down
-        starts, goals = links.graph.nonzero()
+        starts, goals = links.tails, links.heads
         drops = starts[fit[starts] & fit[goals]]
         return links.furthest(int(drops[0]), fit) if len(drops) else None
     # The lowest of the large regions: a maze's corridors, not its roof or the tops of its walls.

@@ -9,8 +9,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
-from valuecraft.agents.learn import train
-from valuecraft.agents.learner import LEARNER_NAMES, Learner, Training
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.runner import Runner
+from valuecraft.agents.learners.train import train
 from valuecraft.agents.solve import solve
 from valuecraft.viewer.flat.plots import GAMMA, add_title, chart
 from valuecraft.world.arrays import Floats
@@ -27,32 +28,31 @@ DASHES = ("-", "--", "-.", (0, (1, 0.8)))
 def learning_curves(
     figure: Figure,
     world: World,
-    trainings: Sequence[Training],
+    curves: Sequence[LearnerOptions],
     seeds: int,
     watch: Callable[[float], object],
 ) -> None:
-    if len(trainings) > len(COLOURS):
-        raise InputError(
-            f"That makes {len(trainings)} curves, and {len(COLOURS)} can be told apart."
-        )
+    if len(curves) > len(COLOURS):
+        raise InputError(f"That makes {len(curves)} curves, and {len(COLOURS)} can be told apart.")
     mdp, exact = world.mdp, solve(world.mdp)
     add_title(figure, world)
     returns = chart(figure, "episode", "discounted " * (mdp.gamma < 1) + "return", (1, 2, 1))
     steps = chart(figure, "episode", "steps an episode", (1, 2, 2))
     means = []
-    for place, training in enumerate(trainings):
-        episodes, *runs = many_runs(mdp, training, seeds).transpose(1, 0, 2)
-        name = LEARNER_NAMES[training.method]
-        name += f", n = {training.planning_steps}" * (training.method == "dyna-q")
+    for place, options in enumerate(curves):
+        episodes, *runs = many_runs(mdp, options, seeds).transpose(1, 0, 2)
+        name = options.learner.label
+        if options.learner.plans:
+            name += f", n = {options.planning_steps}"
         for axes, run in zip((steps, returns), runs, strict=True):
             colour, dashes = COLOURS[place], DASHES[place % len(DASHES)]
-            marker, mean = "o" * (training.episodes < 10), run.mean(axis=0)
+            marker, mean = "o" * (options.episodes < 10), run.mean(axis=0)
             axes.plot(episodes[0], mean, color=colour, ls=dashes, lw=3, marker=marker, label=name)
             band = np.percentile(run, (25, 75), axis=0)
             axes.fill_between(episodes[0], *band, color=colour, alpha=0.17, linewidth=0)
             axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         means.append(runs[1].mean(axis=0))
-        watch((place + 1) / len(trainings))
+        watch((place + 1) / len(curves))
 
     for axes, best in ((returns, mdp.at_start(exact.values)), (steps, exact.odds.steps)):
         if best is not None and np.isfinite(best):
@@ -69,20 +69,20 @@ def learning_curves(
         steps.yaxis.set_minor_formatter(NullFormatter())
     figure.legend(*returns.get_legend_handles_labels(), loc="outside right center", frameon=False)
     figure.supxlabel(
-        f"{GAMMA} = {number(mdp.gamma, 8)}, {trainings[0].rates}. "
+        f"{GAMMA} = {number(mdp.gamma, 8)}, {curves[0].rates}. "
         f"Lines are the mean of {counted(seeds, 'seed')}, and bands the middle half of them.",
         size=13,
     )
 
 
-def many_runs(mdp: MDP, training: Training, seeds: int) -> Floats:
+def many_runs(mdp: MDP, options: LearnerOptions, seeds: int) -> Floats:
     """[seed, (episode, steps, discounted return), point]."""
-    firsts = np.arange(0, training.episodes, -(-training.episodes // POINTS))
-    sizes = np.diff(firsts, append=training.episodes)
+    firsts = np.arange(0, options.episodes, -(-options.episodes // POINTS))
+    sizes = np.diff(firsts, append=options.episodes)
 
     def run(offset: int) -> Floats:
-        log = train(Learner(mdp, replace(training, seed=training.seed + offset)), runs=seeds)
-        columns = np.arange(1, training.episodes + 1), log.steps, log.discounted_returns
+        log = train(Runner(mdp, replace(options, seed=options.seed + offset)), runs=seeds)
+        columns = np.arange(1, options.episodes + 1), log.steps, log.discounted_returns
         return np.add.reduceat(columns, firsts, axis=1) / sizes
 
     with ThreadPoolExecutor(cpu_count()) as threads:  # compiled, they run side by side

@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, LogNorm, Normalize, to_rgba
 from matplotlib.figure import Figure
 
-from valuecraft.agents.learn import Learned
+from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.flat.plan_view import Storey, storeys
 from valuecraft.viewer.flat.plots import GAMMA, add_title
@@ -78,7 +78,7 @@ def _conditions(world: World, solution: Solution, brief: bool) -> str:
     if not brief:
         parts += [f"slip {number(rules.slip, 3)}"] * bool(rules.slip)
         parts += [f"step reward {signed(rules.step_reward)}"] * bool(rules.step_reward)
-        parts += ["a given policy"] * (solution.plan.evaluated(solution.mdp) is not None)
+        parts += ["a given policy"] * (solution.options.evaluated(solution.mdp) is not None)
     if isinstance(solution, Learned):
         parts.append(f"after {counted(len(solution.returns), 'episode')}")
     elif not solution.converged:

@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from valuecraft.agents.bellman import distance
-from valuecraft.agents.planning import Plan, estimates, exact_values
-from valuecraft.agents.solve import Solution, solve, until_finished
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.planners.stopping import estimates, exact_answer, until_finished
+from valuecraft.agents.solve import Solution, solve
 from valuecraft.world.errors import UnboundedError
 from valuecraft.world.text import number
 from valuecraft.world.world import World
@@ -84,19 +85,21 @@ def convergence(figure: Figure, world: World, init: str, seed: int) -> None:
     """The distance from the optimal values: sweeps on the left, policy iteration beside them."""
     add_title(figure, world)
     mdp = world.mdp
-    exact = exact_values(mdp, Plan())
-    finite = np.isfinite(exact)
+    exact = exact_answer(mdp, SolverOptions())
+    finite = np.isfinite(exact.values)
     left = chart(figure, "sweep", "largest error of any value", (1, 2, 1))
     right = chart(figure, "round of evaluating and improving", "", (1, 2, 2))
     right.sharey(left)
     for method, (colour, marker) in LINES.items():
         if method == "in-place" and mdp.n_states > 5000:
             continue
-        plan = Plan(method, init=init, seed=seed)
+        options = SolverOptions(method, init=init, seed=seed)
         stream = (
-            e for e in until_finished(plan, estimates(mdp, plan, exact)) if e.phase != "improve"
+            e
+            for e in until_finished(options, estimates(mdp, options, exact))
+            if e.phase != "improve"
         )
-        errors = [distance(estimate.values[finite], exact[finite]) for estimate in stream]
+        errors = [distance(estimate.values[finite], exact.values[finite]) for estimate in stream]
         axes = right if method == "policy-iteration" else left
         name = f"{method.replace('-', ' ')}: {len(errors) - 1:,}"
         every = max(1, len(errors) // 25)

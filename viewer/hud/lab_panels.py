@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.viewer.controls import BY_KEY
 from valuecraft.viewer.hud import narration
 from valuecraft.viewer.hud.panel import ACCENT, FAINT, HOVER, SOLID, TEXT, Panel, wrap
@@ -18,6 +19,7 @@ from valuecraft.viewer.hud.widgets import (
     Handle,
     Knob,
     buttons,
+    in_pairs,
     sliders,
 )
 from valuecraft.viewer.picture.camera import Box
@@ -26,16 +28,9 @@ from valuecraft.viewer.sim.state import Viewer
 from valuecraft.world.text import number
 
 STATUS_HEIGHT = 186
-HEIGHT = (5 * ROW + 12) + STATUS_HEIGHT + (3 * SLIDER_HEIGHT + 4) + (3 * ROW + 8)
+PLANNER_ROWS = (len(PLANNERS) + 1) // 2 + 2
+HEIGHT = (PLANNER_ROWS * ROW + 12) + STATUS_HEIGHT + (3 * SLIDER_HEIGHT + 4) + (3 * ROW + 8)
 CHART_POINTS = 130
-METHOD_NAMES = {
-    "auto": "Solved",
-    "value-iteration": "Value iteration",
-    "in-place": "In place",
-    "policy-iteration": "Policy iteration",
-    "evaluate": "Evaluate a policy",
-    "mark-path": "Mark the path",
-}
 RULE_NAMES = {"gamma": "discount γ", "slip": "slip", "step_reward": "step reward"}
 
 
@@ -52,7 +47,7 @@ def _handle(rule: str) -> Handle:
     )
 
 
-_CHOOSERS = {method: partial(_choose, method=method) for method in METHOD_NAMES}
+_CHOOSERS = {method: partial(_choose, method=method) for method in PLANNERS}
 _HANDLES = {rule: _handle(rule) for rule in RULE_NAMES}
 
 
@@ -63,13 +58,13 @@ def column(viewer: Viewer, scale: float) -> dict[str, Panel]:
         return Button.of(BY_KEY[key], words, viewer)
 
     methods = [
-        Button("", name, method == lab.plan.method, _CHOOSERS[method])
-        for method, name in METHOD_NAMES.items()
+        Button("", planner.label, method == lab.options.method, _CHOOSERS[method])
+        for method, planner in PLANNERS.items()
     ]
-    whole = {"policy-iteration": "Phase", "mark-path": "Next"}.get(lab.plan.method, "Sweep")
+    whole = lab.options.planner.step
     planner = (
-        *(tuple(methods[first : first + 2]) for first in (0, 2, 4)),
-        (keyed("6", f"From {lab.plan.init}"), keyed("7", f"Policy: {lab.policy_shown}")),
+        *in_pairs(methods),
+        (keyed("6", f"From {lab.options.init}"), keyed("7", f"Policy: {lab.policy_shown}")),
         (keyed("2", "Back"), keyed("3", "Cell"), keyed("4", whole), keyed("5", "Play")),
     )
     tools = (
@@ -78,7 +73,7 @@ def column(viewer: Viewer, scale: float) -> dict[str, Panel]:
         (keyed("k", "Pin"), keyed("0", "Columns")),
     )
     errors: Sequence[float] = ()
-    if timeline and timeline.exact is not None and lab.plan.method != "mark-path":
+    if timeline and timeline.exact is not None and whole != "Next":
         places = np.linspace(0, timeline.place, min(timeline.place + 1, CHART_POINTS)).astype(int)
         errors = [timeline.errors[place] for place in places]
     knobs = tuple(

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from valuecraft.agents.learner import LEARNER_NAMES
+from valuecraft.agents.learners.table import LEARNERS
 from valuecraft.viewer.controls import BY_KEY, LEARN_KEYS
 from valuecraft.viewer.hud.panel import ACCENT, FAINT, HOVER, SOLID, TEXT, Panel
 from valuecraft.viewer.hud.widgets import (
@@ -16,6 +16,7 @@ from valuecraft.viewer.hud.widgets import (
     Handle,
     Knob,
     buttons,
+    in_pairs,
     sliders,
 )
 from valuecraft.viewer.picture.camera import Box
@@ -53,7 +54,7 @@ def _drag_speed(viewer: Viewer, fraction: float) -> None:
     viewer.learning.pace = PACES[round(min(max(fraction, 0), 1) * (len(PACES) - 1))]
 
 
-_CHOOSERS = {method: partial(_choose, method=method) for method in LEARNER_NAMES}
+_CHOOSERS = {method: partial(_choose, method=method) for method in LEARNERS}
 _DIALS = {name: _dial(name) for name in DIAL_NAMES}
 _SPEED = Handle("speed", _drag_speed, Viewer.change_speed)
 
@@ -65,13 +66,11 @@ def column(viewer: Viewer, scale: float) -> dict[str, Panel]:
         return Button.of((BY_KEY | LEARN_KEYS)[key], words, viewer)
 
     methods = [
-        Button("", name, method == practice.method, _CHOOSERS[method])
-        for method, name in LEARNER_NAMES.items()
+        Button("", learner.label, method == practice.method, _CHOOSERS[method])
+        for method, learner in LEARNERS.items()
     ]
     rows = (
-        tuple(methods[:2]),
-        tuple(methods[2:4]),
-        (methods[4], keyed("2", "Forget all")),
+        *in_pairs([*methods, keyed("2", "Forget all")]),
         (keyed("3", "Steer"), keyed("4", "Errors"), keyed("5", "Visits")),
     )
     speed, hurries = practice.pace
@@ -80,7 +79,7 @@ def column(viewer: Viewer, scale: float) -> dict[str, Panel]:
     knobs += [
         Knob(_DIALS[name], number(value, 4), practice.sliders[name].fraction_of(value))
         for name, value in practice.dials.items()
-        if name != "planning_steps" or practice.method == "dyna-q"
+        if name in practice.learner.parameters
     ]
     return {
         "learners": buttons(rows, 12, scale),

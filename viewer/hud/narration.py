@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+from valuecraft.agents.analysis.explanations import notes
+from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.bellman import distance
-from valuecraft.agents.notes import notes
-from valuecraft.agents.scorecard import Scorecard
 from valuecraft.viewer.sim.lab import Lab
 from valuecraft.viewer.sim.timeline import Timeline
 from valuecraft.world.text import counted, number
@@ -40,21 +40,21 @@ def progress(lab: Lab) -> str:
     timeline = lab.timeline
     if timeline is None:
         if (
-            lab.plan.method != "auto"
+            lab.options.method != "auto"
             or lab.solved.provisional
             or lab.tuning.rules != lab.solved.world.level.rules
         ):
             return "Solving…"
         return "These are the optimal values." if lab.shown.converged else ""
-    estimate, method = timeline.shown.estimate, lab.plan.method
-    if method == "mark-path":
+    estimate, planner = timeline.shown.estimate, lab.options.planner
+    if planner.step == "Next":
         return _MARKING[estimate.phase]
     if estimate.phase == "start":
-        if method == "policy-iteration":
+        if planner.improves_policy:
             return "The first policy, before it is evaluated."
         first = (
             "Every value starts at random."
-            if lab.plan.init == "random"
+            if lab.options.init == "random"
             else "Every value starts at 0."
         )
         return first + " Click a block to turn its arrow." * lab.can_paint
@@ -62,7 +62,7 @@ def progress(lab: Lab) -> str:
         return f"Round {estimate.sweeps}, evaluate: the exact values of this policy."
     if estimate.phase == "improve":
         return f"Round {estimate.sweeps}, improve: {_changes(timeline)}"
-    kind = "in place" if method == "in-place" else "synchronous"
+    kind = "in place" if planner.in_place else "synchronous"
     return f"Sweep {estimate.sweeps:,}, {kind}: {_changes(timeline)}"
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from valuecraft.agents.odds import Odds, odds
+from valuecraft.agents.analysis.odds import Odds, odds
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.sim.state import Viewer
 from valuecraft.world.text import number, percent, signed

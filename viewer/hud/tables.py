@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from valuecraft.agents.odds import Odds
+from valuecraft.agents.analysis.odds import Odds
 from valuecraft.viewer.hud.panel import ACCENT, FAINT, HOVER, SOLID, TEXT, Panel, shorten
 from valuecraft.viewer.picture.camera import Box
 from valuecraft.viewer.sim.crowd import SIZE, Tally

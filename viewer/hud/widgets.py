@@ -77,3 +77,7 @@ def sliders(knobs: tuple[Knob, ...], scale: float) -> Panel:
         panel.fill(Box(track.left + fraction * track.width - 4, top + 24, 8, 22), ACCENT)
         panel.track(track, handle.drag)
     return panel
+
+
+def in_pairs(row: list[Button]) -> list[tuple[Button, ...]]:
+    return [tuple(row[first : first + 2]) for first in range(0, len(row), 2)]

@@ -1,22 +1,17 @@
 """What the inspector says: a state's Bellman equation, a learner's update, or what it believes."""
 
-from valuecraft.agents.scorecard import Scorecard
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.td import UNDECIDED
 from valuecraft.viewer.hud.inspector import Phrase, Working
 from valuecraft.viewer.hud.panel import ACCENT, FAINT, TEXT, Ink
 from valuecraft.viewer.sim.equation import Equation, Row, equation
-from valuecraft.viewer.sim.practice import Practice, Update
+from valuecraft.viewer.sim.practice import LearnedMove, Practice
 from valuecraft.viewer.sim.state import Viewer
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import counted, number
 
 LIT: Ink = (110, 225, 255, 255)  # the names of successors, like their frames on the ground
 EXPLORING: Ink = (255, 140, 235, 255)
-AHEAD = {
-    "q-learning": "max Q(s', a')",
-    "sarsa": "Q(s', a')",
-    "expected-sarsa": "Σ π(a') × Q(s', a')",
-    "dyna-q": "max Q(s', a')",
-}
 
 
 def working_on_show(viewer: Viewer) -> Working | None:
@@ -85,9 +80,8 @@ def _beliefs(practice: Practice, card: Scorecard, state: int) -> Working:
 
 
 def _latest(practice: Practice) -> Working:
-    update, method, world = practice.update, practice.method, practice.solved.world
-    target = "G" if method == "monte-carlo" else f"r + γ × {AHEAD[method]}"
-    rule = f"Q(s, a) becomes Q + α × ({target} − Q)"
+    update, learner, world = practice.update, practice.learner, practice.solved.world
+    rule = f"Q(s, a) becomes Q + α × ({learner.target} − Q)"
     if update is None:
         if practice.pace.hurries:
             lines = [
@@ -101,55 +95,53 @@ def _latest(practice: Practice) -> Working:
         lines.append("Point at a block to compare what it believes with the exact answer.")
         return Working(rule, rows=tuple((((line, FAINT),),) for line in lines))
 
-    step, move = update.step, update.move
-    why = "You steered" if update.steered else "Exploring" if step.exploring else "Greedy"
+    move = update.move
+    why = "You steered" if update.steered else "Exploring" if move.exploring else "Greedy"
     slip = f"slipped {DIRECTIONS[move.direction]} to " if move.slipped else "led to "
     told: Phrase = (
-        (f"{why}: {DIRECTIONS[move.action]}", EXPLORING if step.exploring else ACCENT),
+        (f"{why}: {DIRECTIONS[move.action]}", EXPLORING if move.exploring else ACCENT),
         (f" from {_short(world.name(move.state))} {slip}", TEXT),
         (f"s' = {_short(world.name(move.next_state))}", LIT),
         (f", and paid r = {_number(move.reward)}.", TEXT),
     )
     rest = (
-        _monte_carlo(practice, update) if method == "monte-carlo" else _one_step(practice, update)
+        _monte_carlo(practice, update) if learner.waits_for_the_end else _one_step(practice, update)
     )
     successors = (move.next_state,) * (move.next_state < len(world.cells))
     return Working(rule, "", tuple((row,) for row in (told, *rest)), (), (move.state,), successors)
 
 
-def _one_step(practice: Practice, update: Update) -> list[Phrase]:
-    step, mdp = update.step, practice.solved.world.mdp
+def _one_step(practice: Practice, update: LearnedMove) -> list[Phrase]:
+    numbers, mdp = update.numbers, practice.solved.world.mdp
     ahead: Phrase = (("The episode is over, so s' is worth 0.", FAINT),)
     if not mdp.terminal[update.move.next_state]:
         each = ", ".join(
             f"{d} {_number(q)}" for d, q in zip(DIRECTIONS, update.next_q, strict=True)
         )
-        how = {
-            "sarsa": f"It has already chosen a' = {DIRECTIONS[update.next_action]}:",
-            "expected-sarsa": "Their ε-greedy mean is",
-        }.get(practice.method, "The highest is")
-        how = "It chose" if practice.method == "sarsa" and update.is_last else how
-        ahead = ((f"Q(s'): {each}. {how} ", FAINT), (_number(step.ahead), LIT))
-    target = f"{_number(update.move.reward)} + {_number(mdp.gamma)} × {_operand(step.ahead)}"
+        how = practice.learner.ahead
+        if update.next_action != UNDECIDED:
+            how = f"It has already chosen a' = {DIRECTIONS[update.next_action]}:"
+        ahead = ((f"Q(s'): {each}. {how} ", FAINT), (_number(numbers.ahead), LIT))
+    target = f"{_number(update.move.reward)} + {_number(mdp.gamma)} × {_operand(numbers.ahead)}"
     rows = [ahead, _arithmetic(update, target)]
-    if practice.method == "dyna-q":
+    if practice.learner.plans:
         again = counted(int(practice.dials["planning_steps"]), "remembered step")
         rows.append(((f"Then it did the same for {again}.", FAINT),))
     return rows
 
 
-def _monte_carlo(practice: Practice, update: Update) -> list[Phrase]:
+def _monte_carlo(practice: Practice, update: LearnedMove) -> list[Phrase]:
     if not update.is_last:
         return [(("Nothing changes until the episode is over, and its return G is known.", FAINT),)]
     words = "Each step is nudged towards the return that followed it. For the first, G = "
-    target = _number(update.step.target)
+    target = _number(update.numbers.target)
     return [((words, FAINT), (target, LIT)), _arithmetic(update, target)]
 
 
-def _arithmetic(update: Update, target: str) -> Phrase:
-    old = update.step.old
+def _arithmetic(update: LearnedMove, target: str) -> Phrase:
+    old = update.numbers.old
     sum_ = f"Q = {_number(old)} + {_number(update.alpha)} × ({target} − {_operand(old)}) = "
-    return (sum_, TEXT), (_number(update.step.new), ACCENT)
+    return (sum_, TEXT), (_number(update.numbers.new), ACCENT)
 
 
 def _short(name: str) -> str:

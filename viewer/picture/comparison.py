@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.scorecard import Scorecard
+from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.viewer.picture import decals, labels, lettering, mesh
 from valuecraft.viewer.picture.floors import Floor
 from valuecraft.viewer.picture.mesh import WHITE, Layer

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from valuecraft.agents.reach import can_reach
 from valuecraft.viewer.picture import mesh
 from valuecraft.viewer.picture.camera import Camera
 from valuecraft.viewer.picture.mesh import Quads
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.blocks import Cell, Matter
+from valuecraft.world.graph import Graph
 from valuecraft.world.world import NO_STATE, World
 
 TALL = 32  # layers; a taller level is a building, and not a landscape
@@ -161,7 +161,7 @@ def stranded(world: World) -> Bools:
     """The roofs and treetops of a large level in layers, from which there is no way to a goal."""
     count, mdp = len(world.cells), world.mdp
     if LARGE < count <= HUGE and not world.level.from_map:
-        reaches = can_reach(mdp, mdp.goal, mdp.valid)[:count]
+        reaches = Graph.of(mdp).can_reach(mdp.goal)[:count]
         if reaches[mdp.start]:
             return ~reaches & ~world.ends
     return np.zeros(count, dtype=bool)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.learn import Learned
-from valuecraft.agents.planning import Plan
-from valuecraft.agents.scorecard import Scorecard
+from valuecraft.agents.learners.train import Learned
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.picture import heat
 from valuecraft.viewer.sim.state import Viewer
@@ -38,7 +38,7 @@ def _errors(card: Scorecard) -> Painting:
     usual = np.percentile(np.abs(card.errors[np.isfinite(card.errors)]), 80)
     span *= 2 ** float(np.ceil(np.log2(max(usual / span, 1))))
     errors = np.where(np.abs(card.errors) < 1e-6 * np.abs(exact), 0, card.errors)
-    numbers = Solution(card.guess.mdp, Plan(), Estimate(errors))
+    numbers = Solution(card.guess.mdp, SolverOptions(), Estimate(errors))
     return Painting(numbers, heat.Scale(-span, span, of="error"))
 
 
@@ -47,5 +47,5 @@ def _visits(learned: Learned) -> Painting:
     visits = learned.visits.sum(axis=1).astype(float)
     most = 10 ** float(np.ceil(np.log10(max(visits.max(), 10))))
     least = 10 ** float(np.floor(np.log10(visits[visits > 0].min(initial=most / 10))))
-    numbers = Solution(learned.mdp, Plan(), Estimate(visits))
+    numbers = Solution(learned.mdp, SolverOptions(), Estimate(visits))
     return Painting(numbers, heat.Scale(0, most, least, of="visits"))

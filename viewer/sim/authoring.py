@@ -75,17 +75,17 @@ def _scene(viewer: Viewer) -> dict[str, Any]:
 def _method(viewer: Viewer) -> dict[str, Any]:
     lab, practice = viewer.lab, viewer.practice
     if practice:
-        dials = {name: getattr(practice.training, name) for name in practice.dials}
-        episodes = min(practice.learner.at.episode, 1_000_000)
+        dials = {name: getattr(practice.learner_options, name) for name in practice.dials}
+        episodes = min(practice.runner.at.episode, 1_000_000)
         return {"method": practice.method, "episodes": episodes, **dials, "seed": practice.seed}
     if lab.timeline is None:
         return {}
-    keys: dict[str, Any] = {"method": lab.plan.method, "sweeps": lab.timeline.place}
-    if lab.plan.init != "zero" or lab.plan.seed:
-        keys |= {"init": lab.plan.init, "seed": lab.plan.seed}
-    if lab.plan.policy is not None:
+    keys: dict[str, Any] = {"method": lab.options.method, "sweeps": lab.timeline.place}
+    if lab.options.init != "zero" or lab.options.seed:
+        keys |= {"init": lab.options.init, "seed": lab.options.seed}
+    if lab.options.policy is not None:
         is_named = lab.policy_name in NAMED_POLICIES
         keys["policy"] = (
-            lab.policy_name if is_named else write_policy(viewer.world, lab.plan.policy)
+            lab.policy_name if is_named else write_policy(viewer.world, lab.options.policy)
         )
     return keys

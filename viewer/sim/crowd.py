@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.policy import pick
+from valuecraft.agents.policy import sample
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.picture import mesh
 from valuecraft.viewer.picture.acting import HEADINGS
@@ -37,8 +37,8 @@ class Crowd:
     def _choose(self) -> None:
         mdp = self.solution.mdp
         self.walking = ~mdp.terminal[self.states]
-        self.actions = pick(self.solution.chances[self.states], self.rng)
-        outcomes = pick(mdp.probability[self.states, self.actions], self.rng)
+        self.actions = sample(self.solution.chances[self.states], self.rng)
+        outcomes = sample(mdp.probability[self.states, self.actions], self.rng)
         ahead = mdp.next_state[self.states, self.actions, outcomes]
         self.ahead = np.where(self.walking, ahead, self.states)
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.bellman import backup, best_actions, q_sizes, q_values, tidy
+from valuecraft.agents.bellman import backup, q_sizes, q_values, tidy
+from valuecraft.agents.ties import best_actions
 from valuecraft.viewer.sim.lab import Lab
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number
@@ -43,8 +44,8 @@ def equation(lab: Lab, state: int) -> Equation:
     mdp, values = world.mdp, timeline.inputs(state) if timeline else shown.values
     if mdp.terminal[state]:
         return Equation(world.name(state), mdp.gamma, (), 0.0, "The episode is over here.", ())
-    evaluating = lab.plan.method == "policy-iteration" and shown.estimate.phase != "improve"
-    policy = shown.estimate.policy if evaluating else lab.plan.evaluated(mdp)
+    evaluating = lab.options.planner.improves_policy and shown.estimate.phase != "improve"
+    policy = shown.estimate.policy if evaluating else lab.options.evaluated(mdp)
 
     # Just this state's part of the MDP, so that a hover costs the same in any size of level.
     part = mdp.only(state)
@@ -56,7 +57,7 @@ def equation(lab: Lab, state: int) -> Equation:
         tidy(q, q_sizes(part, values)[0]),
         tidy(result, q_sizes(part, values)[0, q.argmax()]),
     )
-    [best] = best_actions(part, values, *shown.resolution)
+    best = shown.best[state] if shown.is_optimal else best_actions(part, values)[0]
     rows = [
         Row(
             DIRECTIONS[action],

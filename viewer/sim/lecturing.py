@@ -90,7 +90,7 @@ def words(viewer: Viewer, slide: Slide) -> str:
         viewer.lab.solved.solution,
         start,
         partial(odds_from, viewer.solution, start),
-        practice.learner.at.episode if practice else 0,
+        practice.runner.at.episode if practice else 0,
         practice.mean_return if practice else 0,
     )
     return captions.fill(slide.step.words, scene)

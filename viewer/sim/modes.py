@@ -2,8 +2,8 @@
 
 from random import getrandbits
 
-from valuecraft.agents.learner import Training
-from valuecraft.agents.planning import Plan
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.viewer.sim.chase import Chase
 from valuecraft.viewer.sim.lab import Lab
 from valuecraft.viewer.sim.practice import Practice
@@ -48,14 +48,14 @@ def start_learning(viewer: Viewer, practice: Practice) -> None:
     viewer.start_from(viewer.world.mdp.start)
 
 
-def _learn(viewer: Viewer, training: Training | None = None) -> None:
+def _learn(viewer: Viewer, learner_options: LearnerOptions | None = None) -> None:
     """With no training, it goes on from where it left off."""
     stop_chasing(viewer)
     viewer.catch_up()
-    earlier = None if training else viewer.practice or viewer.set_aside
-    usual = Training(episodes=0, seed=getrandbits(32) if viewer.seed is None else viewer.seed)
+    earlier = None if learner_options else viewer.practice or viewer.set_aside
+    usual = LearnerOptions(episodes=0, seed=getrandbits(32) if viewer.seed is None else viewer.seed)
     try:
-        start_learning(viewer, earlier or Practice(viewer.lab.solved, training or usual))
+        start_learning(viewer, earlier or Practice(viewer.lab.solved, learner_options or usual))
     except InputError as error:
         viewer.say(str(error))
 
@@ -84,10 +84,10 @@ def back_out(viewer: Viewer) -> None:
 
 def switch_to(viewer: Viewer, solved: Solved) -> None:
     old, practice = viewer.playback, viewer.practice
-    viewer.show(Lab(solved, Plan()))
+    viewer.show(Lab(solved, SolverOptions()))
     viewer.coming = None
     viewer.playback.paused = old.paused
     if practice:
-        _learn(viewer, practice.training)
+        _learn(viewer, practice.learner_options)
     else:
         viewer.playback.speed = old.speed

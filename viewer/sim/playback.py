@@ -7,8 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from valuecraft.agents.policy import pick
-from valuecraft.agents.reach import NO_ACTION
+from valuecraft.agents.policy import NO_ACTION, sample
 from valuecraft.agents.solve import Solution
 from valuecraft.world.movement import VOID
 from valuecraft.world.world import Leg, Move, World
@@ -178,8 +177,8 @@ class Playback:
 
     def _drawn_move(self) -> Move:
         state = self.episode.state
-        [action] = pick(self.solution.chances[[state]], self.rng).tolist()
-        [outcome] = pick(self.world.mdp.probability[[state], action], self.rng).tolist()
+        [action] = sample(self.solution.chances[[state]], self.rng).tolist()
+        [outcome] = sample(self.world.mdp.probability[[state], action], self.rng).tolist()
         return self.world.move(state, action, outcome)
 
     def skip(self, move: Move) -> None:

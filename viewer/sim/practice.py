@@ -8,16 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.compiled import available
-from valuecraft.agents.learn import Learned, train
-from valuecraft.agents.learner import Episodes, Learner, Training
-from valuecraft.agents.trial import LEARNERS, UNDECIDED, Step
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.runner import Episodes, Runner
+from valuecraft.agents.learners.table import LEARNERS, Learner
+from valuecraft.agents.learners.td import UNDECIDED, Update
+from valuecraft.agents.learners.train import Learned, train
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sim.playback import SPEEDS, Episode, Playback
 from valuecraft.viewer.sim.sliders import Slider
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
+from valuecraft.world.kernels import can_compile
 from valuecraft.world.world import NO_STATE, Move, World
 
 MOST_STATES = 100_000
@@ -51,37 +53,41 @@ class Point(NamedTuple):
     optimal: float
 
 
-class Update(NamedTuple):
-    step: Step
+class LearnedMove(NamedTuple):
+    numbers: Update
     move: Move
     alpha: float
     next_q: Floats  # as it was before
-    next_action: int  # SARSA's
+    next_action: int  # if it has been chosen already
     steered: bool
     is_last: bool  # of its episode
 
 
 class Practice:
-    def __init__(self, solved: Solved, training: Training) -> None:
+    def __init__(self, solved: Solved, learner_options: LearnerOptions) -> None:
         """It begins by playing the training's episodes, out of sight."""
         if solved.world.mdp.n_states > MOST_STATES:
             raise InputError(f"The window can show learning in up to {MOST_STATES:,} states.")
-        self.solved, self.method, self.seed = solved, training.method, training.seed
-        self.max_steps = training.max_steps
-        given = {name: getattr(training, name) for name in (*USUAL, "planning_steps")}
+        self.solved, self.method, self.seed = solved, learner_options.method, learner_options.seed
+        self.max_steps = learner_options.max_steps
+        given = {name: getattr(learner_options, name) for name in (*USUAL, "planning_steps")}
         self.dials = USUAL | {name: value for name, value in given.items() if value is not None}
         self.sliders = {name: Slider(name, value) for name, value in self.dials.items()}
         self.pace, self.steering = USUAL_PACE, False
-        self._compiling: Future[object] | None = None
-        self.forget(training.episodes)
+        self._compiling: dict[str, Future[object]] = {}  # by method
+        self.forget(learner_options.episodes)
 
     @property
-    def training(self) -> Training:
+    def learner_options(self) -> LearnerOptions:
         alpha, epsilon, planning_steps = self.dials.values()
-        return Training(
+        return LearnerOptions(
             self.method, 0, alpha, epsilon, self.seed,
             max_steps=self.max_steps, planning_steps=int(planning_steps),
         )  # fmt: skip
+
+    @property
+    def learner(self) -> Learner:
+        return LEARNERS[self.method]
 
     @property
     def optimal(self) -> float:
@@ -91,7 +97,7 @@ class Practice:
     @property
     def mean_return(self) -> float:
         """Of about the last hundred episodes."""
-        recent = [point for point in self.curve if point.episode > self.learner.at.episode - 100]
+        recent = [point for point in self.curve if point.episode > self.runner.at.episode - 100]
         return float(np.mean([point.mean for point in recent or list(self.curve)[-1:]] or 0))
 
     @property
@@ -99,13 +105,13 @@ class Practice:
         return self.shown.total_steps + self._steps_on_lost_blocks
 
     def forget(self, then_episodes: int = 0) -> None:
-        self.learner = Learner(
-            self.solved.world.mdp, replace(self.training, episodes=then_episodes)
+        self.runner = Runner(
+            self.solved.world.mdp, replace(self.learner_options, episodes=then_episodes)
         )
         self.curve: deque[Point] = deque(maxlen=CURVE_POINTS)
-        self.update: Update | None = None  # the last one that the Creeper has finished
+        self.update: LearnedMove | None = None  # the last one that the Creeper has finished
         self.policy_value: float | None = None
-        self._coming: Update | None = None
+        self._coming: LearnedMove | None = None
         self._wanted: deque[int] = deque()  # arrow keys pressed ahead of time
         self._valuing: Future[float] | None = None
         self._valued: Ints | None = None
@@ -113,11 +119,11 @@ class Practice:
         self._owed = self._since_shown = 0.0
         self._began_at = self.solved.world.mdp.start
         self._must_restart, self._steps_on_lost_blocks = True, 0
-        returns = train(self.learner).discounted_returns
+        returns = train(self.runner).discounted_returns
         size = len(returns) // (CURVE_POINTS // 2) + 1
         for first in range(0, len(returns), size):
             self._plot(returns[first : first + size], min(first + size, len(returns)))
-        self.shown = Learned.of(self.learner, NO_EPISODES)
+        self.shown = Learned.of(self.runner, NO_EPISODES)
         self.changed = np.zeros(len(self.shown.values), dtype=bool)
 
     def choose(self, method: str) -> None:
@@ -125,7 +131,8 @@ class Practice:
         self.forget()
 
     def next_method(self) -> None:
-        self.choose(LEARNERS[(LEARNERS.index(self.method) + 1) % len(LEARNERS)])
+        methods = list(LEARNERS)
+        self.choose(methods[(methods.index(self.method) + 1) % len(methods)])
 
     def toggle_steering(self) -> None:
         self.steering = not self.steering
@@ -141,9 +148,9 @@ class Practice:
         """An edit changes the world, and not what the learner believes about it."""
         old, new, self.solved = self.solved.world, solved.world, solved
         if new.mdp is not old.mdp:
-            steps = self.learner.memory.visits.sum()
-            self.learner = self.learner.moved_to(new.mdp, _same(old, new), _same(new, old))
-            self._steps_on_lost_blocks += int(steps - self.learner.memory.visits.sum())
+            steps = self.runner.agent.visits.sum()
+            self.runner = self.runner.moved_to(new.mdp, _same(old, new), _same(new, old))
+            self._steps_on_lost_blocks += int(steps - self.runner.agent.visits.sum())
             self.update = self._coming = self._valued = None
             self._began_at = new.mdp.start
             self._show(flash=False)
@@ -154,37 +161,37 @@ class Practice:
         driver = None if self.pace.hurries else self
         if self._must_restart or playback.driver is not driver:
             self._must_restart, self._began_at = False, self.solved.world.mdp.start
-            self.learner.begin()
+            self.runner.begin()
             self.update = self._coming = None
             self._show(flash=False)
             playback.restart(playback.episode.start, at_once=True)
         playback.driver, playback.speed = driver, self.pace.speed
-        self.learner.plan(int(self.dials["planning_steps"]))
+        self.runner.set_planning_steps(int(self.dials["planning_steps"]))
         if self.pace.hurries and not playback.paused:
             self._hurry(seconds)
         self._value_the_policy()
 
     def next_move(self, episode: Episode) -> Move | None:
-        learner = self.learner
+        runner = self.runner
         if self.steering and not self._wanted:
             return None
-        if not episode.moves or learner.at.state != episode.state:
-            learner.begin(episode.state)
+        if not episode.moves or runner.at.state != episode.state:
+            runner.begin(episode.state)
             self._began_at = episode.state
         if self.steering:
-            learner.steer(self._wanted.popleft())
+            runner.steer(self._wanted.popleft())
         self._run(episodes=1, steps=1, fast=False)
-        step = learner.last_step
+        step = runner.last_step
         assert step is not None
         move = self.solved.world.move(step.state, step.action, step.outcome)
-        self._coming = Update(
-            step,
-            replace(move, exploring=step.exploring),
+        self._coming = LearnedMove(
+            step.update,
+            replace(move, exploring=step.explored),
             self.dials["alpha"],
             self.shown.q[move.next_state],
-            learner.at.action,
+            runner.at.action,
             self.steering,
-            is_last=learner.at.state == UNDECIDED,
+            is_last=runner.at.state == UNDECIDED,
         )
         return self._coming.move
 
@@ -198,11 +205,11 @@ class Practice:
         return update.is_last and not self.solved.world.mdp.terminal[update.move.next_state]
 
     def _hurry(self, seconds: float) -> None:
-        if self._compiling is None and available():
-            spare, one = Learner(self.learner.mdp, self.training), np.ones(1)
-            self._compiling = in_background(lambda: spare.run(one, one, 1, fast=True))
-        fast = self._compiling is not None and self._compiling.done()
-        steps = UPDATES_AT_A_TIME[fast] // self.learner.updates_a_step + 1
+        if self.method not in self._compiling and can_compile():
+            spare, one = Runner(self.runner.mdp, self.learner_options), np.ones(1)
+            self._compiling[self.method] = in_background(lambda: spare.run(one, one, 1, fast=True))
+        fast = self.method in self._compiling and self._compiling[self.method].done()
+        steps = UPDATES_AT_A_TIME[fast] // self.runner.updates_a_step + 1
         self._owed = min(self._owed + seconds * self.pace.hurries, 1 + self.pace.hurries / 4)
         deadline = perf_counter() + HURRY_SECONDS
         while self._owed >= 1 and perf_counter() < deadline:
@@ -213,16 +220,16 @@ class Practice:
 
     def _run(self, episodes: int, steps: int, fast: bool) -> int:
         alphas, epsilons = (np.full(episodes, self.dials[name], dtype=float) for name in USUAL)
-        returns = Episodes(*self.learner.run(alphas, epsilons, steps, fast).T).discounted_returns
+        returns = Episodes(*self.runner.run(alphas, epsilons, steps, fast).T).discounted_returns
         if len(returns):
             self._unplotted.append(returns)
         return len(returns)
 
     def _show(self, flash: bool) -> None:
-        old, self.shown = self.shown, Learned.of(self.learner, NO_EPISODES)
+        old, self.shown = self.shown, Learned.of(self.runner, NO_EPISODES)
         self.changed = np.any(self.shown.q != (old if flash else self.shown).q, axis=1)
         if self._unplotted:
-            self._plot(np.concatenate(self._unplotted), self.learner.at.episode)
+            self._plot(np.concatenate(self._unplotted), self.runner.at.episode)
         self._unplotted, self._since_shown = [], 0.0
 
     def _plot(self, returns: Floats, episode: int) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valuecraft.agents.breakpoints import breakpoints
+from valuecraft.agents.analysis.breakpoints import Breakpoint, breakpoints
 from valuecraft.world.errors import UnboundedError
 from valuecraft.world.world import World
 
@@ -49,7 +49,7 @@ class Marks:
 
     def search_a_little(self) -> None:
         try:
-            if breakpoint := next(self._search):
+            if isinstance(breakpoint := next(self._search), Breakpoint):
                 self.found.append(breakpoint.at)
         except (StopIteration, UnboundedError):
             self.done = True

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from PIL import Image
 
-from valuecraft.agents.learner import Training
+from valuecraft.agents.learners.options import LearnerOptions
 from valuecraft.teaching.lesson import Lesson, Step
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sim.lab import Lab
@@ -35,13 +35,17 @@ class Slide:
 
 def prepare(lesson: Lesson, place: int, with_figure: bool = True) -> Slide:
     step = lesson.steps[place]
-    lab = Lab(Solved.of(step.world), step.plan)
+    lab = Lab(Solved.of(step.world), step.solver_options)
     if lab.timeline:
         lab.timeline.forward(step.sweeps)
     if step.figure:
         return Slide(lesson, place, lab, None, _drawing(step).result() if with_figure else None)
     return Slide(
-        lesson, place, lab, Practice(lab.solved, step.training) if step.training else None, None
+        lesson,
+        place,
+        lab,
+        Practice(lab.solved, step.learner_options) if step.learner_options else None,
+        None,
     )
 
 
@@ -62,14 +66,16 @@ def _figure(step: Step) -> Image.Image:
 
     with plots.drawing(picture := io.BytesIO(), ".png") as figure:
         if step.figure == "convergence":
-            plots.convergence(figure, step.world, step.plan.init, step.plan.seed)
+            plots.convergence(
+                figure, step.world, step.solver_options.init, step.solver_options.seed
+            )
         elif step.figure == "start-value":
             plots.value_against_gamma(figure, step.world)
         else:
-            given = step.training or Training(episodes=0)
+            given = step.learner_options or LearnerOptions(episodes=0)
             rates = {name: usual for name, usual in USUAL.items() if getattr(given, name) is None}
-            training = replace(given, episodes=given.episodes or EPISODES, **rates)  # type: ignore[arg-type]
-            methods = dict.fromkeys(("q-learning", "sarsa", training.method))
-            trainings = [replace(training, method=method) for method in methods]
-            curves.learning_curves(figure, step.world, trainings, SEEDS, lambda share: None)
+            learner_options = replace(given, episodes=given.episodes or EPISODES, **rates)  # type: ignore[arg-type]
+            methods = dict.fromkeys(("q-learning", "sarsa", learner_options.method))
+            compared = [replace(learner_options, method=method) for method in methods]
+            curves.learning_curves(figure, step.world, compared, SEEDS, lambda share: None)
     return Image.open(picture).convert("RGBA")

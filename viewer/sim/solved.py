@@ -6,11 +6,11 @@ from threading import Event
 
 import numpy as np
 
+from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.notes import notes
-from valuecraft.agents.planning import LARGE, Plan
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.policy import as_chances, first_of
-from valuecraft.agents.solve import Solution, carry_out
+from valuecraft.agents.solve import Solution, run_planner
 from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import UnboundedError
 from valuecraft.world.world import NO_STATE, World
@@ -31,33 +31,26 @@ class Solved:
         cls,
         world: World,
         hurry: bool = False,
-        guess: Floats | None = None,
         outdated: Event | None = None,
-        tuned: bool = False,
+        odds_later: bool = False,
     ) -> "Solved":
-        """With no answer, there is still something to look at, and a note that says what it is.
-
-        A `guess` is a policy and never values, so nothing old can survive into the answer.
-        """
+        """With no answer, there is still something to look at, and a note that says what it is."""
 
         def give_up_if_outdated(_: Estimate) -> None:
             if outdated and outdated.is_set():
                 raise CancelledError
 
         try:
-            plan = (
-                Plan(for_display=tuned or world.mdp.n_states >= LARGE)
-                if guess is None
-                else Plan("policy-iteration", guess)
-            )
-            solution = carry_out(world.mdp, plan, watch=give_up_if_outdated)
+            solution = run_planner(world.mdp, SolverOptions(), watch=give_up_if_outdated)
         except UnboundedError as error:
             shown = f"These are the values after {SWEEPS_IF_UNBOUNDED} sweeps."
             return cls(
-                world, carry_out(world.mdp, Plan(), SWEEPS_IF_UNBOUNDED), (str(error), shown)
+                world,
+                run_planner(world.mdp, SolverOptions(), SWEEPS_IF_UNBOUNDED),
+                (str(error), shown),
             )
         bare = cls(world, solution, (), has_odds=False)
-        return bare if tuned else bare.with_odds(hurry)
+        return bare if odds_later else bare.with_odds(hurry)
 
     def with_odds(self, hurry: bool = False) -> "Solved":
         explained = tuple(notes(self.solution, try_other_gammas=not hurry))
@@ -68,7 +61,7 @@ class Solved:
         estimate = Estimate(values, policy=carry_policy(self.solution.chances, self.world, world))
         return Solved(
             world,
-            Solution(world.mdp, Plan("policy-iteration"), estimate),
+            Solution(world.mdp, SolverOptions("policy-iteration"), estimate),
             self.notes,
             provisional=True,
             has_odds=False,

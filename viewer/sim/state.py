@@ -7,8 +7,8 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from valuecraft.agents.planning import Plan
-from valuecraft.agents.scorecard import Scorecard
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import Solution
 from valuecraft.levels import edits
 from valuecraft.levels.catalog import Catalog
@@ -59,7 +59,7 @@ class Viewer:
         overlays: Iterable[str] = DEFAULT_OVERLAYS,
         size: tuple[int, int] = (1280, 720),
         seed: int | None = None,
-        plan: Plan | None = None,
+        solver_options: SolverOptions | None = None,
     ) -> None:
         self.picker = Picker(catalog)
         self.overlays = set(overlays)
@@ -79,7 +79,7 @@ class Viewer:
         self.requests: list[Literal["screenshot", "quit"]] = []  # for the window to carry out
         self.message, self.message_ends = "", 0.0
         self.coming: tuple[int, Future[Slide]] | None = None  # the lesson's step that is wanted
-        self.show(Lab(solved, plan or Plan()))
+        self.show(Lab(solved, solver_options or SolverOptions()))
 
     def show(self, lab: Lab) -> None:
         self.lab, solved = lab, lab.solved

@@ -7,8 +7,9 @@ import numpy as np
 
 from valuecraft.agents.bellman import distance
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.planning import Plan, estimates
-from valuecraft.agents.solve import Solution, until_finished
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.planners.stopping import estimates, until_finished
+from valuecraft.agents.solve import Solution
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.errors import UnboundedError
 from valuecraft.world.mdp import MDP
@@ -17,15 +18,16 @@ REMEMBERED_VALUES = 10_000_000  # in all the estimates that can be stepped back 
 
 
 class Timeline:
-    def __init__(self, mdp: MDP, plan: Plan, exact: Floats | None) -> None:
-        self.mdp, self.plan, self.exact = mdp, plan, exact
+    def __init__(self, mdp: MDP, options: SolverOptions, exact: Estimate | None) -> None:
+        self.mdp, self.options = mdp, options
+        self.exact = None if exact is None else exact.values
         self.order = np.flatnonzero(~mdp.terminal)
         self.errors: list[float] = []  # of every estimate so far, against the exact values
         self.place = 0  # the last whole estimate shown
         self.cells = 0  # how many states of the next one are shown too
-        self._stream = until_finished(plan, estimates(mdp, plan, exact))
+        self._stream = until_finished(options, estimates(mdp, options, exact))
         self._kept: deque[Estimate] = deque(maxlen=3 + REMEMBERED_VALUES // mdp.n_states)
-        self.shown = Solution(mdp, plan, self._whole())
+        self.shown = Solution(mdp, options, self._whole())
         self.changed: Bools = np.zeros(mdp.n_states, dtype=bool)
 
     @property
@@ -52,7 +54,7 @@ class Timeline:
         """The values that go into a state's equation at this moment."""
         if not self.cells:
             return self.shown.values
-        if self.plan.method != "in-place":
+        if not self.options.planner.in_place:
             return self._whole().values
         return self._partial(self.cells - (state == self.updated)).values
 
@@ -81,9 +83,9 @@ class Timeline:
         old, self.cells = self.shown.estimate, cells
         new = self._partial(cells)
         if new is not old:
-            self.shown = Solution(self.mdp, self.plan, new)
+            self.shown = Solution(self.mdp, self.options, new)
             self.changed = ~np.isclose(old.values, new.values, rtol=1e-4, atol=0)
-            if self.plan.method == "policy-iteration":
+            if self.options.planner.improves_policy:
                 self.changed |= np.not_equal(old.policy, new.policy).any(axis=1)  # type: ignore[arg-type]
 
     def _whole(self) -> Estimate:

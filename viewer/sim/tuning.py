@@ -9,10 +9,11 @@ from time import perf_counter
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sim.sliders import Marks, Slider
 from valuecraft.viewer.sim.solved import Solved
+from valuecraft.world.kernels import is_large
 from valuecraft.world.level import VARIABLE_RULES, Level, Rules
-from valuecraft.world.world import build_world
+from valuecraft.world.world import World, build_world
 
-AT_ONCE, AT_ONCE_IF_TUNED = 400, 5000  # states; more are solved in the background
+AT_ONCE, AT_ONCE_IF_COMPILED = 400, 5000  # states; more are solved in the background
 SEARCH_SECONDS = 0.006  # of each frame
 
 
@@ -26,7 +27,7 @@ class Tuning:
         self.dragging = False
         self.wants_odds = True
         self._hurried = False
-        self._warm = False  # whether the tuned solver's kernels are loaded
+        self._warm = False  # whether the solver's kernels are loaded
         self._turn = 0  # the sliders take turns to search
         self._solving: Future[Solved] | None = None
         self._outdated = Event()
@@ -75,16 +76,13 @@ class Tuning:
         if last.provisional or self.rules != last.world.level.rules:
             self.before = self.before if last.provisional else None  # a slider is no edit
             self._hurried, self._outdated = self.dragging, Event()
-            guess = last.solution.chances if small and self.dragging else None
             world = (
                 last.world
                 if self.rules == last.world.level.rules
                 else last.world.with_rules(**vars(self.rules))
             )
-            work = partial(Solved.of, world, self._hurried, guess, self._outdated, tuned=not small)
-            if small or (
-                self._warm and world.mdp.n_states <= AT_ONCE_IF_TUNED and world.mdp.gamma < 1
-            ):
+            work = partial(Solved.of, world, self._hurried, self._outdated, odds_later=not small)
+            if small or self._is_quick(world):
                 self.solved = work()
             else:
                 self._solving = in_background(work)
@@ -98,11 +96,21 @@ class Tuning:
                 last.with_odds if last.solution.converged else lambda: last
             )
 
+    def _is_quick(self, world: World) -> bool:
+        """Compiled sweeps take less than a frame here, unless γ is so near 1 that they stall."""
+        mdp = world.mdp
+        return (
+            self._warm
+            and is_large(mdp)
+            and mdp.n_states <= AT_ONCE_IF_COMPILED
+            and mdp.gamma <= 0.99
+        )
+
     def _take(self, job: Future[Solved]) -> None:
         self._solving = None
         if not isinstance(job.exception(), CancelledError):
             solved = job.result()
-            self._warm |= solved.solution.estimate.actions is not None
+            self._warm |= is_large(solved.world.mdp)
             is_current = solved.world.cells is self.home.cells
             self.solved = solved if is_current else solved.carried_to(self.solved.world)
 

@@ -11,14 +11,14 @@ from random import Random
 import numpy as np
 
 from valuecraft.agents.estimate import Estimate, Phase
-from valuecraft.agents.policy import evenly
-from valuecraft.agents.reach import NO_ACTION, can_reach
+from valuecraft.agents.policy import NO_ACTION, uniform
+from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
 USUAL_GAMMA = 0.9  # for the mend, in a level whose own γ would mend nothing
 
 
-def mark_the_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
+def mark_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
     marks = np.zeros(mdp.n_states)
     yield Estimate(marks, visit=(mdp.start, NO_ACTION))
     route: list[int] = []
@@ -35,7 +35,7 @@ def mark_the_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
 
     def marked(phase: Phase, visit: tuple[int, int] | None = None) -> Estimate:
         appeal = np.where(moves, np.where(mdp.goal, np.inf, marks)[ahead], -1)
-        policy = evenly(moves & (appeal == appeal.max(axis=1, keepdims=True)))
+        policy = uniform(moves & (appeal == appeal.max(axis=1, keepdims=True)))
         return Estimate(marks.copy(), phase=phase, policy=policy, visit=visit)
 
     marks = marks.copy()
@@ -51,7 +51,7 @@ def mark_the_path(mdp: MDP, seed: int) -> Iterator[Estimate]:
 def _wander(mdp: MDP, random: Random) -> Iterator[tuple[int, int]]:
     """To a least-visited neighbour each time. It is lucky: it neither slips nor dooms itself."""
     firm = np.broadcast_to(np.arange(mdp.next_state.shape[2]) == 0, mdp.next_state.shape)
-    hopeful = can_reach(replace(mdp, probability=firm.astype(float)), mdp.goal, mdp.valid)
+    hopeful = Graph.of(replace(mdp, probability=firm.astype(float))).can_reach(mdp.goal)
     state, visits = mdp.start, Counter[int]()
     while hopeful[state] and not mdp.goal[state]:
         visits[state] += 1

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from valuecraft.agents.learn import Learned
+from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
-from valuecraft.agents.reach import can_reach
 from valuecraft.agents.solve import Solution, solve
 from valuecraft.world.errors import UnboundedError
+from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 from valuecraft.world.text import counted, number, percent
 
@@ -26,7 +26,7 @@ def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
     mdp, (success, death, steps) = solution.mdp, solution.odds
     if not mdp.goal.any():
         yield "There is no goal to stand on."
-    elif not success and not can_reach(mdp, mdp.goal, mdp.valid)[mdp.start]:
+    elif not success and not Graph.of(mdp).can_reach(mdp.goal)[mdp.start]:
         yield "The goal can't be reached from the start."
     elif isinstance(solution, Learned):
         yield from _how_learning_went(solution)
@@ -52,7 +52,7 @@ def _how_learning_went(learned: Learned) -> Iterator[str]:
     if steps is None and (never := 1 - success - death) > 1e-7:
         chance = "never ends" if never == 1 else f"has a {percent(never)} chance of never ending"
         yield f"The greedy policy gets stuck in a loop, and {chance}."
-    limit = learned.training.time_limit(learned.mdp)
+    limit = learned.learner_options.time_limit(learned.mdp)
     if len(learned.returns) and (learned.log.steps == limit).all():
         yield f"Every episode ran to the limit of {counted(limit, 'step')}. Allow it more."
 

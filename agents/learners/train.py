@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from valuecraft.agents.compiled import available
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.evaluation import evaluate
-from valuecraft.agents.learner import Episodes, Learner, Training
-from valuecraft.agents.planning import Plan
-from valuecraft.agents.policy import as_chances, evenly, pick
-from valuecraft.agents.reach import NEVER, steps_from
+from valuecraft.agents.evaluation import exact_values
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.learners.runner import Episodes, Runner
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.policy import as_chances, sample, uniform
 from valuecraft.agents.solve import Solution
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.errors import InputError
+from valuecraft.world.graph import Graph
+from valuecraft.world.kernels import can_compile
 from valuecraft.world.mdp import MDP
 
 PLAIN_UPDATES = 40_000  # take plain Python about as long as loading numba does
@@ -26,24 +27,24 @@ UPDATES_AT_A_TIME = {False: 2_000, True: 2_000_000}  # by whether compiled
 class Learned(Solution):
     """A learner's Q, and its greedy policy. Only the odds and `policy_value` use the model."""
 
-    training: Training
+    learner_options: LearnerOptions
     learned_q: Floats
     visits: Ints  # [state, action]
     log: Episodes
 
     @classmethod
-    def of(cls, learner: Learner, log: Episodes) -> "Learned":
-        mdp, training, memory = learner.mdp, learner.training, learner.memory
-        estimate = Estimate(np.where(mdp.terminal, 0.0, memory.q.max(axis=1)))
-        plan = Plan(seed=training.seed)
-        return cls(mdp, plan, estimate, training, memory.q.copy(), memory.visits.copy(), log)
+    def of(cls, runner: Runner, log: Episodes) -> "Learned":
+        mdp, learner_options, agent = runner.mdp, runner.options, runner.agent
+        estimate = Estimate(np.where(mdp.terminal, 0.0, agent.q.max(axis=1)))
+        seeded = SolverOptions(seed=learner_options.seed)
+        return cls(mdp, seeded, estimate, learner_options, agent.q.copy(), agent.visits.copy(), log)
 
     def __repr__(self) -> str:
         return f"Learned({self.method}, total_steps={self.total_steps}, values={self.values})"
 
     @property
     def method(self) -> str:
-        return self.training.method
+        return self.learner_options.method
 
     @property
     def returns(self) -> Floats:
@@ -70,7 +71,7 @@ class Learned(Solution):
 
     @cached_property
     def policy(self) -> Ints:
-        return pick(evenly(self.best), np.random.default_rng(self.training.seed))
+        return sample(uniform(self.best), np.random.default_rng(self.learner_options.seed))
 
     @cached_property
     def chances(self) -> Floats:
@@ -79,14 +80,14 @@ class Learned(Solution):
     @cached_property
     def policy_value(self) -> float:
         """What the greedy policy is really worth from the start, whatever the learner thinks."""
-        met = steps_from(self.mdp, self.mdp.start_chances > 0, self.chances > 0) != NEVER
-        return self.mdp.at_start(evaluate(self.mdp, self.chances * met[:, None]))
+        met = Graph(self.mdp, self.chances > 0).reached_from(self.mdp.start_chances > 0)
+        return self.mdp.at_start(exact_values(self.mdp, self.chances * met[:, None]))
 
 
 def learn(
     mdp: MDP,
-    method: str = Training.method,
-    episodes: int = Training.episodes,
+    method: str = LearnerOptions.method,
+    episodes: int = LearnerOptions.episodes,
     alpha: float | None = None,
     epsilon: float | None = None,
     seed: int = 0,
@@ -94,7 +95,7 @@ def learn(
     final_alpha: float | None = None,
     final_epsilon: float | None = None,
     max_steps: int | None = None,
-    planning_steps: int = Training.planning_steps,
+    planning_steps: int = LearnerOptions.planning_steps,
 ) -> Learned:
     """Learn from sampled steps, starting from Q = 0.
 
@@ -104,23 +105,25 @@ def learn(
     if not isinstance(mdp, MDP):
         raise InputError("learn takes an MDP, as in vc.learn(vc.load('cliff').mdp).")
     decay = final_alpha, final_epsilon
-    training = Training(method, episodes, alpha, epsilon, seed, *decay, max_steps, planning_steps)
-    learner = Learner(mdp, training)
-    return Learned.of(learner, train(learner))
+    learner_options = LearnerOptions(
+        method, episodes, alpha, epsilon, seed, *decay, max_steps, planning_steps
+    )
+    runner = Runner(mdp, learner_options)
+    return Learned.of(runner, train(runner))
 
 
 def train(
-    learner: Learner, watch: Callable[[float], object] | None = None, runs: int = 1
+    runner: Runner, watch: Callable[[float], object] | None = None, runs: int = 1
 ) -> Episodes:
     """Play all its episodes. `watch` is told the share done; `runs` like this one are to come."""
-    alphas, epsilons = learner.training.schedule()
+    alphas, epsilons = runner.options.schedule()
     logs: list[Floats] = [np.empty((0, 3))]
-    steps, cost = 0, learner.updates_a_step
-    while (done := learner.at.episode) < len(alphas):
+    steps, cost = 0, runner.updates_a_step
+    while (done := runner.at.episode) < len(alphas):
         least = runs * cost * max(steps, 4 * len(alphas))  # a guess at the size of the whole job
-        fast = available() and (Learner.is_warm or least > PLAIN_UPDATES)
+        fast = can_compile() and (runner.options.method in Runner.loaded or least > PLAIN_UPDATES)
         most = UPDATES_AT_A_TIME[fast] // cost + 1
-        logs.append(learner.run(alphas[done:][:most], epsilons[done:][:most], most, fast))
+        logs.append(runner.run(alphas[done:][:most], epsilons[done:][:most], most, fast))
         steps += most
         if watch:
             watch(done / len(alphas))

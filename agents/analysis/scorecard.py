@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from valuecraft.agents.reach import NEVER, steps_from
 from valuecraft.agents.solve import Solution
 from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Scorecard:
     @cached_property
     def reachable(self) -> Bools:
         mdp = self.exact.mdp
-        return steps_from(mdp, mdp.start_chances > 0, mdp.valid) != NEVER
+        return Graph.of(mdp).reached_from(mdp.start_chances > 0)
 
     @property
     def worst(self) -> int:

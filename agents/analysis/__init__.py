@@ -1,0 +1,1 @@
+"""What an answer means: its odds, where it changes, how wrong it is, and why it surprises."""

@@ -1,0 +1,96 @@
+"""Where the optimal policy changes, as one number of the MDP is varied.
+
+Hold a policy that is optimal, and move on until some other action has the advantage. Close in on
+where that advantage passes zero, take the policy from just beyond it, and go on. The step reward
+enters Q linearly, so a policy is optimal over one unbroken range of it, and none is missed. With γ
+or slip, a change that undoes itself between two of the samples would be.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from valuecraft.agents.bellman import q_sizes, q_values
+from valuecraft.agents.evaluation import exact_values
+from valuecraft.agents.fast.auto import optimum
+from valuecraft.agents.fast.magnify import levelled, usual_step
+from valuecraft.agents.policy import as_chances
+from valuecraft.agents.ties import LEAST_MARGIN, TIE
+from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.mdp import MDP
+
+
+class Breakpoint(NamedTuple):
+    at: float
+    before: Ints  # an action for each state
+    after: Ints
+
+
+class Trial(NamedTuple):
+    at: float
+    advantage: Floats  # [state, action]: how far its Q is above the policy's, for their size
+
+    @property
+    def is_optimal(self) -> bool:
+        return bool(self.advantage.max() <= TIE)
+
+
+def breakpoints(
+    mdp_at: Callable[[float], MDP],
+    low: float,
+    high: float,
+    precision: float = 1e-8,
+    samples: int = 100,
+) -> Iterator[Breakpoint | float]:
+    """In order. In between comes the share of the range that is done, so that a caller can pause.
+
+    The `precision` is a part of the range.
+    """
+    gap = precision * (high - low)
+    # At an end such as γ = 0 or slip = 0, actions tie that differ everywhere else.
+    first, *places = np.linspace(low + 10 * gap, high - 10 * gap, samples + 1).tolist()
+    policy = optimum(mdp_at(first)).actions
+    assert policy is not None
+
+    def trial(at: float) -> Trial:
+        return Trial(at, _advantages(mdp_at(at), policy))
+
+    good = trial(first)
+    for place in places:
+        end = trial(place)
+        while not end.is_optimal:
+            done = (good.at - low) / (high - low)
+            is_hidden = np.abs(good.advantage) <= TIE
+            good, bad = yield from _close_in(trial, good, end, gap, done)
+            at, before, gains = (good.at + bad.at) / 2, policy, bad.advantage > TIE
+            while not bad.is_optimal:
+                better = bad.advantage.max(axis=1) > TIE
+                policy = np.where(better, bad.advantage.argmax(axis=1), policy)
+                bad = trial(bad.at)
+            # If the new actions were as good all along, rounding had only hidden a difference.
+            if (gains & ~is_hidden).any():
+                yield Breakpoint(at, np.maximum(before, 0), np.maximum(policy, 0))
+            good, end = bad, trial(place)
+        good = end
+        yield (place - low) / (high - low)
+
+
+def _advantages(mdp: MDP, policy: Ints) -> Floats:
+    mdp = levelled(mdp, usual_step(mdp)) if mdp.gamma < 1 else mdp
+    values = exact_values(mdp, as_chances(mdp, policy))
+    q, sizes = q_values(mdp, values), q_sizes(mdp, values)
+    own = np.arange(mdp.n_states), policy
+    compared = mdp.valid & np.isfinite(q) & np.isfinite(values)[:, None]
+    ahead = np.subtract(q, q[own][:, None], out=np.full(q.shape, -np.inf), where=compared)
+    return ahead / (sizes + sizes[own][:, None] + LEAST_MARGIN / TIE)
+
+
+def _close_in(
+    trial: Callable[[float], Trial], good: Trial, bad: Trial, gap: float, done: float
+) -> Generator[float, None, tuple[Trial, Trial]]:
+    while bad.at - good.at > gap and good.at < (middle := (good.at + bad.at) / 2) < bad.at:
+        new = trial(middle)
+        good, bad = (new, bad) if new.is_optimal else (good, new)
+        yield done
+    return good, bad

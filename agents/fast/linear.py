@@ -1,0 +1,87 @@
+"""Sums of rewards along a chain: an MDP with one action. Values and odds are both such sums."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from valuecraft.agents.fast.elimination import eliminate, elimination_groups
+from valuecraft.agents.fast.parts import part_of, paying
+from valuecraft.agents.fast.relaxation import quick_sweeps
+from valuecraft.agents.fast.synchronous import extrapolated_sweeps
+from valuecraft.agents.ties import TIE
+from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.errors import ValuecraftError
+from valuecraft.world.graph import Graph
+from valuecraft.world.mdp import MDP
+
+CANCELLED = 1e-13  # a sum this small, beside the numbers added, is 0
+LONGEST_SWEPT = 1e7  # steps; in longer episodes, sums can seem settled while they are still wrong
+LAST_RESORT = 20_000  # sweeps
+
+
+def totals(chain: MDP, region: Bools, rewards: Floats) -> Floats:
+    """The discounted sums of rewards [state, kind], collected until the chain leaves a region.
+
+    At γ = 1, it must be able to leave from every state.
+    """
+    sums = np.zeros(rewards.shape)
+    if not region.any():
+        return sums
+    part, rewards = part_of(chain, region), np.pad(rewards[region], ((0, 2), (0, 0)))
+    found = _by_sweeps(part, rewards)
+    if found is None and (groups := elimination_groups(part)) is not None:
+        found = eliminate(part, groups, rewards, leak=1 - part.gamma)
+    if found is None:
+        found = np.transpose([_by_many_sweeps(paying(part, reward)) for reward in rewards.T])
+    cancelled = np.abs(found) < CANCELLED * np.abs(rewards)
+    sums[region] = np.where(cancelled, 0, found)[:-2]
+    return sums
+
+
+def gains(chain: MDP, closed: Bools) -> bool:
+    """Whether rewards average above zero anywhere in a region that the chain never leaves."""
+    reward = chain.expected_reward[closed, 0]
+    if not (reward > 0).any() or not (reward < 0).any():
+        return bool((reward > 0).any())
+    # With a slight discount, the average outweighs all that is collected on the way to it.
+    part = part_of(chain, closed)
+    rewards = np.pad(np.transpose([reward, np.abs(reward)]), ((0, 2), (0, 0)))
+    if (groups := elimination_groups(part)) is not None:
+        net, gross = eliminate(part, groups, rewards, leak=1e-30).T
+        return bool((net > TIE / 10 * gross).any())
+    net, gross = totals(replace(part, gamma=1 - 1e-10), ~part.terminal, rewards).T
+    return bool((net > 1e-8 * gross).any())
+
+
+def _by_sweeps(chain: MDP, rewards: Floats) -> Floats | None:
+    """None if they would be slower than elimination, or less exact."""
+    graph = Graph.of(chain)
+
+    def sums_of(reward: Floats) -> Floats | None:
+        if not reward.any():
+            return reward
+        sweep = quick_sweeps(paying(chain, reward), graph)
+        swept = sweep(np.zeros(chain.n_states)) if sweep else None
+        return None if swept is None or swept.unsettled.any() else swept.values
+
+    each_step, steps = chain.valid[:, 0].astype(float), None
+    if chain.gamma > 1 - 1 / LONGEST_SWEPT:
+        steps = sums_of(each_step)
+        if steps is None or np.abs(steps).max() > LONGEST_SWEPT:
+            return None
+    columns = []
+    for reward in rewards.T:
+        is_known = steps is not None and np.array_equal(reward, each_step)
+        if (sums := steps if is_known else sums_of(reward)) is None:
+            return None
+        columns.append(sums)
+    return np.transpose(columns)
+
+
+def _by_many_sweeps(chain: MDP) -> Floats:
+    swept = extrapolated_sweeps(chain, np.zeros(chain.n_states), LAST_RESORT)
+    if swept.unsettled.any():
+        raise ValuecraftError(
+            "This MDP is too large and too slow to end for its exact figures to be found. Lower γ."
+        )
+    return swept.values

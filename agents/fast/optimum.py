@@ -1,0 +1,169 @@
+"""The optimal values, as nearly as floating point can hold them.
+
+Sweep. Where that is slow, evaluate the greedy policy exactly, and sweep on from there. No policy
+is better than the best, so from the first evaluation on the values only rise.
+"""
+
+from collections.abc import Generator
+from dataclasses import replace
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias, TypeVar
+
+import numpy as np
+
+from valuecraft.agents.evaluation import exact_values
+from valuecraft.agents.fast.parts import part_of
+from valuecraft.agents.fast.relaxation import sweeps_for
+from valuecraft.agents.planners.policy_iteration import policy_improvement
+from valuecraft.agents.policy import NO_ACTION, as_chances, first_of
+from valuecraft.agents.ties import LEAST_MARGIN, TIE, best_actions, towards_goal
+from valuecraft.agents.undiscounted import (
+    cautious_policy,
+    every_loop_costs,
+    sure_to_reach,
+    without_loitering,
+)
+from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.graph import NEVER, Graph
+from valuecraft.world.kernels import is_large
+from valuecraft.world.mdp import MDP
+
+T = TypeVar("T")
+Work: TypeAlias = Generator[float, None, T]  # it pauses with the sweeps done since the last pause
+
+LOCAL_ROUNDS = 4  # in which only the unsettled states are evaluated
+
+
+class Floor(NamedTuple):
+    """The best policy so far, and values that it is sure to reach."""
+
+    actions: Ints
+    values: Floats
+
+    @classmethod
+    def of(cls, mdp: MDP, actions: Ints) -> "Floor":
+        return cls(actions, exact_values(mdp, as_chances(mdp, actions)))
+
+    def raised_by(self, mdp: MDP, actions: Ints) -> "Floor | None":
+        """Switch to another policy in the states where it does better; None if there are none."""
+        values = Floor.of(mdp, actions).values
+        better = values * (1 - TIE / 10 * np.sign(values)) > self.values + LEAST_MARGIN
+        if not better.any():
+            return None
+        return Floor(np.where(better, actions, self.actions), np.maximum(values, self.values))
+
+    def improved(self, mdp: MDP) -> "Floor | None":
+        """By a round of plain policy iteration, which is slow, but never fails to make progress."""
+        policy = policy_improvement(mdp, as_chances(mdp, self.actions), self.values)
+        return self.raised_by(mdp, first_of(policy > 0))
+
+
+def optimal_values(mdp: MDP, graph: Graph) -> Work[Floats]:
+    if mdp.gamma < 1:
+        return (yield from _rise(mdp, graph, _first_guess(mdp)))
+    if every_loop_costs(mdp):
+        return (yield from _shortest_ways(mdp, graph))
+    return (yield from _with_free_loops(mdp, graph))
+
+
+def typical_reward(mdp: MDP) -> float:
+    """What a state in the middle of nowhere gets for its best move. On a level, the step reward."""
+    sample = np.arange(0, mdp.n_states, 1 + mdp.n_states // 200)
+    goes_on = mdp.valid[sample, :, None] & ~mdp.terminal[mdp.next_state[sample]]
+    goes_on &= mdp.probability[sample] > 0
+    best = np.where(goes_on, mdp.reward[sample], -np.inf).max(axis=(1, 2))
+    best = np.sort(best[np.isfinite(best)])
+    return float(best[len(best) // 2]) if len(best) else 0.0
+
+
+def _first_guess(mdp: MDP) -> Floats:
+    """The value of never finishing, if that is bad. A guess that is too high is slow to sink."""
+    moves = 1 / max(1 - mdp.gamma, 0.25 / mdp.n_states)
+    return np.where(mdp.terminal, 0.0, min(typical_reward(mdp), 0) * moves)
+
+
+def _rise(mdp: MDP, graph: Graph, values: Floats, floor: Floor | None = None) -> Work[Floats]:
+    """Given a floor to start from, the values stay below the optimal ones all the way."""
+    from_below = floor is not None
+    sweep = sweeps_for(mdp, graph, from_below)
+    slow_states = np.zeros(mdp.n_states, bool)
+    for rounds in count():
+        values, unsettled, sweeps = sweep(values)
+        yield sweeps
+        if not unsettled.any():
+            break
+        slow_states |= unsettled
+        if is_large(mdp) and rounds < LOCAL_ROUNDS and slow_states.mean() < 0.25:
+            part = part_of(mdp, slow_states, values)
+            found = (yield from optimal_values(part, Graph.of(part)))[:-2]
+            values[slow_states] = np.maximum(found, values[slow_states]) if from_below else found
+            continue
+
+        best = best_actions(mdp, values)
+        greedy = without_loitering(graph, values, best) if from_below else towards_goal(graph, best)
+        if (
+            floor is None
+        ):  # at γ = 1, a greedy policy may be in a loop whose cost it has yet to learn
+            floor = Floor.of(mdp, greedy) if mdp.gamma < 1 else _cautious(mdp, graph)
+            floor = floor if mdp.gamma < 1 else floor.raised_by(mdp, greedy) or floor
+        elif higher := floor.raised_by(mdp, greedy) or floor.improved(mdp):
+            floor = higher
+        else:
+            return sweep(floor.values).values
+        values = np.maximum(values, floor.values) if from_below else floor.values.copy()
+    return values
+
+
+def _shortest_ways(mdp: MDP, graph: Graph) -> Work[Floats]:
+    """A state that can't be sure of an ending is worth −∞. The rest must keep clear of those."""
+    if ((graph.to_goal.steps != NEVER) | mdp.terminal).all():
+        return (yield from _rise(mdp, graph, _first_guess(mdp)))
+    sure = replace(mdp, valid=sure_to_reach(mdp.terminal, graph))
+    values = yield from _rise(sure, Graph.of(sure), _first_guess(sure))
+    return np.where(sure.terminal & ~mdp.terminal, -np.inf, values)
+
+
+def _with_free_loops(mdp: MDP, graph: Graph) -> Work[Floats]:
+    """Many values solve Bellman's equation here. The optimal ones are the first from below."""
+    floor = _cautious(mdp, graph)
+    doomed = np.isneginf(floor.values)
+    _refuse_paid_waiting(mdp)
+    if not doomed.any():
+        return (yield from _rise(mdp, graph, floor.values, floor))
+    yield from _refuse_endless_gain(mdp, doomed)
+    sure = replace(mdp, valid=graph.avoiding(doomed))
+    floor = Floor(np.where(doomed, NO_ACTION, floor.actions), np.where(doomed, 0, floor.values))
+    values = yield from _rise(sure, Graph.of(sure), floor.values, floor)
+    return np.where(doomed, -np.inf, values)
+
+
+def _cautious(mdp: MDP, graph: Graph) -> Floor:
+    return Floor.of(mdp, cautious_policy(graph, may_wait=~mdp.terminal))
+
+
+def _refuse_paid_waiting(mdp: MDP) -> None:
+    """Sweeps in place solve for staying put, which has no answer if it pays."""
+    moves = mdp.expect(mdp.next_state != np.arange(mdp.n_states)[:, None, None])
+    paid_to_wait = mdp.valid & (moves == 0) & (mdp.expected_reward > 0)
+    if paid_to_wait.any():
+        exact_values(mdp, paid_to_wait / np.maximum(paid_to_wait.sum(axis=1, keepdims=True), 1))
+
+
+def _refuse_endless_gain(mdp: MDP, doomed: Bools) -> Work[None]:
+    """At −∞ all actions tie, which can hide a loop that gains. Being free to quit shows it."""
+    if not (mdp.valid & (mdp.expected_reward > 0))[doomed].any():
+        return
+    part = part_of(mdp, doomed)
+
+    def with_quitting(array: Any, value: float) -> Any:
+        return np.concatenate([array, np.full_like(array[:, :1], value)], axis=1)
+
+    free_to_quit = replace(
+        part,
+        probability=with_quitting(part.probability, 1 / part.probability.shape[2]),
+        next_state=with_quitting(part.next_state, part.n_states - 1),
+        reward=with_quitting(part.reward, 0),
+        valid=np.column_stack([part.valid, ~part.terminal]),
+    )
+    floor = Floor.of(free_to_quit, np.where(part.terminal, NO_ACTION, part.n_actions))
+    yield from _rise(free_to_quit, Graph.of(free_to_quit), floor.values, floor)

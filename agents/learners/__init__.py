@@ -1,0 +1,1 @@
+"""Learners see only the steps that they try. Each has a file, and a row in `table.py`."""

@@ -1,0 +1,83 @@
+"""The loop that is in every learner's box. It can stop after any step, and go on from there.
+
+Loop for each episode:
+    Initialise S
+    Loop for each step, until S is terminal:
+        Choose A from S, ε-greedily
+        Take A, and observe R and S'
+        Learn
+        S ← S'
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from valuecraft.agents.learners.environment import Environment, act, reset
+from valuecraft.agents.learners.td import UNDECIDED, Agent, Step, Update, epsilon_greedy
+
+
+class Position(NamedTuple):
+    """Where a run has got to."""
+
+    episode: int
+    t: int
+    state: int  # UNDECIDED before an episode
+    action: int  # UNDECIDED, unless the learner or a person has chosen it already
+    explores: bool
+    total: float
+    discounted: float
+    discount: float  # γᵗ
+
+
+class LastStep(NamedTuple):
+    state: int
+    action: int
+    outcome: int
+    explored: bool
+    update: Update
+
+
+@cache
+def loop_for(learn: Callable[[Agent, Step], Update]) -> Callable[..., tuple[Position, LastStep]]:
+    def play(
+        env: Environment,
+        agent: Agent,
+        at: Position,
+        alphas: Any,
+        epsilons: Any,
+        log: Any,
+        time_limit: int,
+        most_steps: int,
+    ) -> tuple[Position, LastStep]:
+        """An episode for each α and ε, each adding its steps and its two returns to the log."""
+        q, visits, memory, rng, gamma, _, _, planning_steps = agent
+        episode, t, state, action, explores, total, discounted, discount = at
+        last = LastStep(0, 0, 0, False, Update(0.0, 0.0, 0.0, 0.0, UNDECIDED, False))
+        row = 0
+        for _ in range(most_steps):
+            agent = Agent(q, visits, memory, rng, gamma, alphas[row], epsilons[row], planning_steps)
+            if state == UNDECIDED:
+                state = reset(env, rng)
+            if action == UNDECIDED:
+                action, explores = epsilon_greedy(agent, state)
+            outcome, reward, next_state = act(env, state, action, rng)
+            ended = env.terminal[next_state]
+            is_last = ended or t + 1 == time_limit
+
+            visits[state, action] += 1
+            update = learn(agent, Step(t, state, action, reward, next_state, ended, is_last))
+            last = LastStep(state, action, outcome, explores, update)
+
+            state, action, explores = next_state, update.next_action, update.next_explores
+            t, total, discounted = t + 1, total + reward, discounted + discount * reward
+            discount = discount * gamma if discount > 1e-200 else 0.0  # smaller numbers are slow
+            if is_last:
+                log[row, 0], log[row, 1], log[row, 2] = t, total, discounted
+                episode, row, state, action = episode + 1, row + 1, UNDECIDED, UNDECIDED
+                t, total, discounted, discount = 0, 0.0, 0.0, 1.0
+                if row == len(alphas):
+                    break
+        return Position(episode, t, state, action, explores, total, discounted, discount), last
+
+    return play

@@ -1,0 +1,84 @@
+"""What the learners share. Each moves Q towards a target of its own, by a share α of the gap:
+
+    Q(S, A) ← Q(S, A) + α·(target − Q(S, A))
+
+A learner is the body of its box in Sutton and Barto: what is done after each step. The loop round
+it, which chooses A and observes R and S', is the same in every box, and is in `loop.py`. They are
+plain functions, and numba compiles them as they stand, to the same results.
+"""
+
+from typing import Any, NamedTuple
+
+UNDECIDED = -1
+ANY_VALID = -1e308  # only an action that can't be taken has a lower Q
+
+
+class Agent(NamedTuple):
+    q: Any  # [state, action]: −∞ where the action can't be taken
+    visits: Any  # [state, action]
+    memory: Any  # whatever else this learner keeps
+    rng: Any
+    gamma: float
+    alpha: float
+    epsilon: float
+    planning_steps: int
+
+
+class Step(NamedTuple):
+    t: int
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    ended: bool
+    is_last: bool  # it ended, or was cut at the time limit, where the next state keeps its worth
+
+
+class Update(NamedTuple):
+    """What a learner did, for the window to write out."""
+
+    old: float
+    ahead: float  # what the next state was taken to be worth
+    target: float
+    new: float
+    next_action: int  # if it had to choose that already
+    next_explores: bool
+
+
+def td_update(agent: Agent, state: int, action: int, reward: float, ahead: float) -> Update:
+    old, target = agent.q[state, action], reward + agent.gamma * ahead
+    new = old + agent.alpha * (target - old)
+    agent.q[state, action] = new
+    return Update(old, ahead, target, new, UNDECIDED, False)
+
+
+def epsilon_greedy(agent: Agent, state: int) -> tuple[int, bool]:
+    """Any valid action with chance ε, and otherwise a best one; and whether it explored."""
+    q, explores = agent.q, agent.rng.random() < agent.epsilon
+    bar = ANY_VALID if explores else max_q(agent, state)
+    candidates = 0
+    for action in range(q.shape[1]):
+        candidates += q[state, action] >= bar
+    to_pass, chosen = int(agent.rng.random() * candidates), 0  # ties break at random
+    for action in range(q.shape[1]):  # counting, since a processor can't predict a random `if`
+        to_pass -= q[state, action] >= bar
+        chosen += to_pass >= 0
+    return chosen, explores
+
+
+def max_q(agent: Agent, state: int) -> float:
+    """A terminal state has no actions, and is worth 0."""
+    best = agent.q[state, 0]
+    for action in range(1, agent.q.shape[1]):
+        best = max(best, agent.q[state, action])
+    return best if best >= ANY_VALID else 0.0
+
+
+def expected_q(agent: Agent, state: int) -> float:
+    """Σ π(a | state)·Q(state, a), for the ε-greedy policy π."""
+    total, count = 0.0, 0
+    for action in range(agent.q.shape[1]):
+        if agent.q[state, action] >= ANY_VALID:
+            total, count = total + agent.q[state, action], count + 1
+    mean = total / max(count, 1)
+    return (1 - agent.epsilon) * max_q(agent, state) + agent.epsilon * mean

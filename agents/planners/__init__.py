@@ -1,0 +1,1 @@
+"""Planners are given the whole MDP. Each has a file, and a row in `table.py`."""

@@ -1,0 +1,234 @@
+"""What can lead where. These questions are about which outcomes are possible, not how likely."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.kernels import indices, is_large, run
+from valuecraft.world.mdp import MDP
+
+NEVER = -1
+NO_STATES = np.empty(0, np.uint32)
+
+
+class Links(NamedTuple):
+    """State s is linked to neighbours[first[s] : first[s + 1]]."""
+
+    first: Ints
+    neighbours: Ints
+
+    @classmethod
+    def of(cls, tails: Ints, heads: Ints, n_states: int) -> "Links":
+        first = np.append(0, np.bincount(tails, minlength=n_states).cumsum())
+        neighbours = heads[np.argsort(tails, kind="stable")]
+        return cls(first.astype(np.uint32), neighbours.astype(np.uint32))
+
+
+class Search(NamedTuple):
+    order: Ints  # the states, as they were found
+    steps: Ints  # [state]: from the nearest seed; or NEVER
+
+
+def breadth_first(links: Links, seeds: Ints, large: bool) -> Search:
+    """From all of the seeds at once."""
+    return _search(links, seeds, NO_STATES, np.full(len(links.first) - 1, NEVER, np.int32), large)
+
+
+def forest(links: Links, roots: Ints, large: bool) -> Search:
+    """From each root in turn that is still to be found, going only through other roots."""
+    steps = np.zeros(len(links.first) - 1, np.int32)
+    steps[roots] = NEVER
+    return _search(links, NO_STATES, roots, steps, large)
+
+
+def _search(links: Links, seeds: Ints, roots: Ints, steps: Ints, large: bool) -> Search:
+    order = np.empty(len(steps) + 1, np.uint32)
+    order[: len(seeds)], steps[seeds] = seeds, 0
+    found = run(_spread, large, *links, roots.astype(np.uint32), order, len(seeds), steps)
+    return Search(order[:found], steps)
+
+
+def _spread(first: Any, neighbours: Any, roots: Any, queue: Any, queued: int, steps: Any) -> int:
+    done = 0
+    for turn in range(len(roots) + 1):
+        while done < queued:
+            state = queue[done]
+            done, further = done + 1, steps[state] + 1
+            for link in range(first[state], first[state + 1]):
+                neighbour = neighbours[link]
+                known = steps[neighbour]
+                # Counting is quicker than an `if`, which a processor can't predict among walls.
+                queue[queued] = neighbour
+                queued += known == NEVER
+                steps[neighbour] = known + (known == NEVER) * (further - NEVER)
+        if turn < len(roots) and steps[roots[turn]] == NEVER:
+            queue[queued], steps[roots[turn]] = roots[turn], 0
+            queued += 1
+    return queued
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """The moves that an MDP's allowed actions may make."""
+
+    mdp: MDP
+    allowed: Bools  # [state, action]
+
+    @classmethod
+    def of(cls, mdp: MDP) -> "Graph":
+        return cls(mdp, mdp.valid)
+
+    @cached_property
+    def successors(self) -> Ints:
+        """[state, slot]: each other state that it may lead to, once. Spare slots hold itself."""
+        mdp = self.mdp
+        n_states, n_actions, n_outcomes = mdp.next_state.shape
+        table = np.empty((n_states, n_actions * n_outcomes), np.uint32)
+        listed_for = np.full(n_states, NEVER, np.int32)
+        allowed = self.allowed.view()
+        allowed.flags.writeable = False  # as `valid` is, so that numba compiles for one kind
+        loops = indices(n_actions), indices(n_outcomes)
+        arrays = mdp.probability, mdp.next_state, allowed, listed_for, table
+        width = run(_list_successors, is_large(mdp), *loops, *arrays)
+        return np.ascontiguousarray(table[:, :width])
+
+    @cached_property
+    def predecessors(self) -> Links:
+        first = np.zeros(self.mdp.n_states + 2, np.uint32)
+        neighbours = np.empty(self.successors.size, np.uint32)
+        run(_list_predecessors, is_large(self.mdp), self.successors, first, neighbours)
+        return Links(first[:-1], neighbours)
+
+    @cached_property
+    def to_goal(self) -> Search:
+        return self.search_back_from(self.mdp.goal)
+
+    def search_back_from(self, targets: Bools) -> Search:
+        """Its steps are the fewest moves from each state to a target, with luck."""
+        return breadth_first(self.predecessors, np.flatnonzero(targets), is_large(self.mdp))
+
+    def can_reach(self, targets: Bools) -> Bools:
+        if targets.all() or not targets.any():
+            return targets
+        return self.search_back_from(targets).steps != NEVER
+
+    def reached_from(self, starts: Bools) -> Bools:
+        table = self.successors
+        links = Links(np.arange(len(table) + 1, dtype=np.uint32) * table.shape[1], table.ravel())
+        return breadth_first(links, np.flatnonzero(starts), is_large(self.mdp)).steps != NEVER
+
+    def avoiding(self, hazards: Bools) -> Bools:
+        """[state, action]: the allowed actions with which the hazards can be avoided for ever."""
+        mdp, safe = self.mdp, self.allowed & ~hazards[:, None]
+        if hazards.any():
+            queue = np.argsort(~hazards, kind="stable")
+            arrays = mdp.probability, mdp.next_state, safe, safe.sum(axis=1), queue
+            run(_retreat, is_large(mdp), *self.predecessors, *arrays, int(hazards.sum()))
+        return safe
+
+
+def _list_successors(
+    actions: Any,
+    outcomes: Any,
+    probability: Any,
+    next_state: Any,
+    allowed: Any,
+    listed_for: Any,
+    table: Any,
+) -> int:
+    """Returns the most slots that any state needs."""
+    width = 1
+    for state in range(len(allowed)):
+        used, listed_for[state] = 0, state
+        for slot in range(len(actions) * len(outcomes)):
+            table[state, slot] = state
+        for action in range(len(actions)):
+            for outcome in range(len(outcomes)):
+                possible = allowed[state, action] and probability[state, action, outcome] > 0
+                to = next_state[state, action, outcome] if possible else state
+                is_new = listed_for[to] != state
+                table[state, used], listed_for[to] = to if is_new else state, state
+                used += is_new
+        width = max(width, used)
+    return width
+
+
+def _list_predecessors(successors: Any, first: Any, neighbours: Any) -> None:
+    n_states, width = successors.shape
+    for state in range(n_states):
+        for slot in range(width):
+            first[successors[state, slot] + 2] += 1
+    for state in range(n_states):
+        first[state + 2] += first[state + 1]
+    for state in range(n_states):
+        for slot in range(width):
+            end = successors[state, slot] + 1
+            neighbours[first[end]] = state
+            first[end] += 1
+
+
+def _retreat(
+    first: Any,
+    predecessors: Any,
+    probability: Any,
+    next_state: Any,
+    safe: Any,
+    left: Any,
+    queue: Any,
+    queued: int,
+) -> None:
+    """An action that may lead to a hazard is unsafe, and a state with no other is a hazard too."""
+    _, n_actions, n_outcomes = next_state.shape
+    done = 0
+    while done < queued:
+        hazard = queue[done]
+        done += 1
+        for state in predecessors[first[hazard] : first[hazard + 1]]:
+            for action in range(n_actions):
+                for outcome in range(n_outcomes):
+                    place = state, action, outcome
+                    if safe[state, action] and next_state[place] == hazard and probability[place]:
+                        safe[state, action] = False
+                        left[state] -= 1
+                        if not left[state]:
+                            queue[queued] = state
+                            queued += 1
+
+
+def fans_out(mdp: MDP) -> bool:
+    """Whether a few moves lead almost anywhere, as in a random table and never on a map."""
+    if mdp.n_states < 400:
+        return False
+    frontier = {mdp.n_states * sixth // 6 for sixth in (1, 3, 5)}
+    found = set(frontier)
+    for _ in range(12):
+        frontier = set(mdp.next_state[list(frontier)].ravel().tolist()) - found
+        found |= frontier
+        if len(found) > min(600, mdp.n_states // 2):
+            return len(frontier) > 0.35 * len(found)
+    return False
+
+
+class WeightedGraph:
+    """Links that have lengths. Only making a level needs these, so they are left to scipy."""
+
+    def __init__(self, tails: Ints, heads: Ints, lengths: Floats, n_states: int) -> None:
+        from scipy.sparse import csr_array
+
+        # scipy 1.13 searches only with 32-bit indices.
+        self.tails, self.heads = tails.astype(np.int32), heads.astype(np.int32)
+        self._matrix = csr_array((lengths, (self.tails, self.heads)), (n_states, n_states))
+
+    def regions(self) -> Ints:
+        """A number for each state. Within a region, every state leads to every other."""
+        from scipy.sparse.csgraph import connected_components
+
+        return connected_components(self._matrix, connection="strong")[1]
+
+    def distances(self, state: int, backwards: bool) -> Floats:
+        from scipy.sparse.csgraph import dijkstra
+
+        return dijkstra(self._matrix.T if backwards else self._matrix, indices=state)

@@ -1,0 +1,107 @@
+"""A kernel is a plain Python function of loops over arrays. numba compiles it for a large job."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from inspect import getclosurevars, isfunction
+from itertools import pairwise
+from marshal import dumps
+from threading import Lock
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from valuecraft.world.arrays import Ints
+from valuecraft.world.mdp import MDP
+
+Kernel = Callable[..., Any]
+
+LARGE_STATES, LARGE_ENTRIES = 1000, 200_000
+ENTRIES_A_THREAD = 150_000  # fewer take less time than starting one
+LONGEST_UNROLLED = 8
+
+_compiling = Lock()
+
+
+@cache
+def can_compile() -> bool:
+    """A browser has no numba, and nor does an Intel Mac on the newest Python."""
+    return find_spec("numba") is not None
+
+
+def is_large(mdp: MDP) -> bool:
+    """This depends on the MDP alone, so that the same MDP is always solved in the same way."""
+    return (mdp.n_states >= LARGE_STATES or mdp.next_state.size >= LARGE_ENTRIES) and can_compile()
+
+
+def run(kernel: Kernel, large: bool, *arguments: Any) -> Any:
+    if large:
+        return compiled(kernel)(*arguments)
+    return kernel(*map(_as_plain, arguments))
+
+
+def _as_plain(argument: Any) -> Any:
+    """To plain Python, a memoryview is far quicker than an array."""
+    if hasattr(argument, "_fields"):  # a NamedTuple
+        return argument._make(map(_as_plain, argument))
+    return argument.data if isinstance(argument, np.ndarray) else argument
+
+
+def run_on_every_state(kernel: Kernel, mdp: MDP, *arguments: Any, entries: int = 0) -> None:
+    """Call kernel(first state, end state, *arguments), with the states shared among the cores."""
+    threads = min((entries or mdp.next_state.size) // ENTRIES_A_THREAD, os.cpu_count() or 1)
+    if threads < 2 or not is_large(mdp):
+        run(kernel, is_large(mdp), 0, mdp.n_states, *arguments)
+        return
+    cuts = [mdp.n_states * share // threads for share in range(threads + 1)]
+    with ThreadPoolExecutor(threads - 1) as pool:
+        others = [pool.submit(compiled(kernel), *share, *arguments) for share in pairwise(cuts[1:])]
+        compiled(kernel)(0, cuts[1], *arguments)
+    for other in others:
+        other.result()
+
+
+def indices(length: int) -> Sequence[int] | Ints:
+    """0 to length − 1. A tuple's length is known when compiling, so a loop over it is unrolled."""
+    return tuple(range(length)) if length <= LONGEST_UNROLLED else np.arange(length)
+
+
+def compiled(kernel: Kernel) -> Kernel:
+    """With the functions that it calls. It rounds as plain Python does, and lets threads run."""
+    with _compiling:
+        return _compile(kernel)
+
+
+@cache
+def _compile(kernel: Kernel) -> Kernel:
+    import numba
+
+    # numba keeps machine code on disk under the kernel's name, and watches only the kernel's own
+    # file. With a fingerprint in that name, it also notices an edit to a helper or a constant.
+    copy = FunctionType(kernel.__code__, kernel.__globals__, closure=kernel.__closure__)
+    copy.__qualname__ = f"{kernel.__name__}_{_fingerprint(kernel)}"
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(copy)
+
+
+def _fingerprint(function: Kernel) -> str:
+    """Of its code, its constants and its helpers, each of which is made known to numba."""
+    code, used = function.__code__, getclosurevars(function)
+    digest = sha256(dumps((code.co_code, code.co_consts, code.co_names), 2))
+    for _, value in sorted({**used.globals, **used.nonlocals}.items()):
+        if isinstance(value, int | float):
+            digest.update(repr(value).encode())
+        elif isfunction(value):
+            digest.update(_register(value).encode())
+    return digest.hexdigest()[:12]
+
+
+@cache
+def _register(helper: Kernel) -> str:
+    from numba.extending import register_jitable
+
+    register_jitable(forceinline=True, error_model="numpy")(helper)
+    return _fingerprint(helper)
