@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from valuecraft.agents.bellman import UNDERFLOW
-from valuecraft.agents.policy import NO_ACTION
+from valuecraft.agents.policy import NO_ACTION, first_of
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.graph import NEVER, Graph
-from valuecraft.world.kernels import indices, run_on_every_state
+from valuecraft.world.kernels import indices, run_on_every_state, unsigned
 from valuecraft.world.mdp import MDP
 
 TIE = 1e-11  # Qs this close, for the size of the numbers in them, differ only by rounding
@@ -23,7 +23,7 @@ class Ranking(NamedTuple):
 
 def rank_actions(mdp: MDP, values: Floats) -> Ranking:
     ranking = Ranking(np.empty_like(mdp.valid), np.empty(mdp.n_states), np.empty(mdp.n_states))
-    arrays = mdp.probability, mdp.next_state, mdp.reward, mdp.valid
+    arrays = mdp.probability, unsigned(mdp.next_state), mdp.reward, mdp.valid
     values = np.require(values, float, ["C", "W"])
     run_on_every_state(_rank, mdp, *_loops(mdp), *arrays, float(mdp.gamma), values, *ranking)
     return ranking
@@ -37,7 +37,7 @@ def towards_goal(graph: Graph, best: Bools) -> Ints:
     """Of the best actions, one that heads for a goal. Where none can, the first."""
     mdp = graph.mdp
     if not mdp.goal.any():
-        return _approach(mdp, best, np.full(mdp.n_states, NEVER, np.int32))[0]
+        return first_of(best)
     actions, all_get_closer = _approach(mdp, best, graph.to_goal.steps)
     if all_get_closer:  # the shortest ways are open to the best actions, which spares a search
         return actions
@@ -51,10 +51,11 @@ def towards(targets: Bools, graph: Graph) -> Ints:
 
 def _approach(mdp: MDP, allowed: Bools, steps: Ints) -> tuple[Ints, bool]:
     actions, gets_closer = np.empty(mdp.n_states, int), np.empty(mdp.n_states, bool)
-    far = int(steps.max()) + 1  # a state with no way there is further than any that has one
-    arrays = mdp.probability, mdp.next_state, allowed, steps, far, actions, gets_closer
+    # A state with no way there is further than any that has one.
+    distances = np.where(steps == NEVER, steps.max() + 1, steps).astype(float)
+    arrays = mdp.probability, unsigned(mdp.next_state), allowed, distances, actions, gets_closer
     run_on_every_state(_most_progress, mdp, *_loops(mdp), *arrays)
-    return actions, bool(gets_closer[steps > 0].all())
+    return actions, bool((gets_closer | (steps <= 0)).all())
 
 
 def _loops(mdp: MDP) -> tuple[object, object]:
@@ -105,7 +106,6 @@ def _most_progress(
     next_state: Any,
     allowed: Any,
     steps: Any,
-    far: int,
     chosen: Any,
     gets_closer: Any,
 ) -> None:
@@ -115,11 +115,8 @@ def _most_progress(
         for action in range(len(actions) - 1, -1, -1):
             mean, may_get_closer = 0.0, False
             for outcome in range(len(outcomes)):
-                p, left = (
-                    probability[state, action, outcome],
-                    steps[next_state[state, action, outcome]],
-                )
-                change = (far if left == NEVER else left) - steps[state]
+                p, to = probability[state, action, outcome], next_state[state, action, outcome]
+                change = steps[to] - steps[state]
                 mean += p * change
                 may_get_closer |= (p > 0) & (change < 0)
             is_better = may_get_closer & (mean < fewest - TIE)

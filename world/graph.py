@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.kernels import indices, is_large, run
+from valuecraft.world.kernels import indices, is_large, run, unsigned
 from valuecraft.world.mdp import MDP
 
 NEVER = -1
@@ -91,7 +91,7 @@ class Graph:
         allowed = self.allowed.view()
         allowed.flags.writeable = False  # as `valid` is, so that numba compiles for one kind
         loops = indices(n_actions), indices(n_outcomes)
-        arrays = mdp.probability, mdp.next_state, allowed, listed_for, table
+        arrays = mdp.probability, unsigned(mdp.next_state), allowed, listed_for, table
         width = run(_list_successors, is_large(mdp), *loops, *arrays)
         return np.ascontiguousarray(table[:, :width])
 
@@ -199,16 +199,18 @@ def _retreat(
 
 
 def fans_out(mdp: MDP) -> bool:
-    """Whether a few moves lead almost anywhere, as in a random table and never on a map."""
+    """Whether moves keep leading to new states, as in a random table. On a map they soon meet."""
     if mdp.n_states < 400:
         return False
-    frontier = {mdp.n_states * sixth // 6 for sixth in (1, 3, 5)}
-    found = set(frontier)
-    for _ in range(12):
-        frontier = set(mdp.next_state[list(frontier)].ravel().tolist()) - found
-        found |= frontier
-        if len(found) > min(600, mdp.n_states // 2):
-            return len(frontier) > 0.35 * len(found)
+    queue = [mdp.n_states * sixth // 6 for sixth in (1, 3, 5)]
+    found, links = set(queue), 0
+    for done, state in enumerate(queue):
+        if done == 48 or (done >= 6 and len(found) > mdp.n_states // 4):
+            return len(found) > max(0.7 * links, 1.8 * done)
+        successors = set(mdp.next_state[state].ravel()[:32].tolist()) - {state}
+        queue += successors - found
+        found |= successors
+        links += len(successors)
     return False
 
 

@@ -21,8 +21,9 @@ from valuecraft.world.mdp import MDP
 Kernel = Callable[..., Any]
 
 LARGE_STATES, LARGE_ENTRIES = 1000, 200_000
-ENTRIES_A_THREAD = 150_000  # fewer take less time than starting one
+ENTRIES_A_THREAD = 300_000  # fewer take less time than starting one
 LONGEST_UNROLLED = 8
+CORES = min(os.cpu_count() or 1, 8)
 
 _compiling = Lock()
 
@@ -53,14 +54,17 @@ def _as_plain(argument: Any) -> Any:
 
 def run_on_every_state(kernel: Kernel, mdp: MDP, *arguments: Any, entries: int = 0) -> None:
     """Call kernel(first state, end state, *arguments), with the states shared among the cores."""
-    threads = min((entries or mdp.next_state.size) // ENTRIES_A_THREAD, os.cpu_count() or 1)
-    if threads < 2 or not is_large(mdp):
-        run(kernel, is_large(mdp), 0, mdp.n_states, *arguments)
+    threads = min((entries or mdp.next_state.size) // ENTRIES_A_THREAD, CORES) or 1
+    if not is_large(mdp):
+        run(kernel, False, 0, mdp.n_states, *arguments)
         return
-    cuts = [mdp.n_states * share // threads for share in range(threads + 1)]
+    cuts = [np.uint32(mdp.n_states * share // threads) for share in range(threads + 1)]
+    if threads == 1:
+        compiled(kernel)(*cuts, *arguments)
+        return
     with ThreadPoolExecutor(threads - 1) as pool:
         others = [pool.submit(compiled(kernel), *share, *arguments) for share in pairwise(cuts[1:])]
-        compiled(kernel)(0, cuts[1], *arguments)
+        compiled(kernel)(*cuts[:2], *arguments)
     for other in others:
         other.result()
 
@@ -68,6 +72,11 @@ def run_on_every_state(kernel: Kernel, mdp: MDP, *arguments: Any, entries: int =
 def indices(length: int) -> Sequence[int] | Ints:
     """0 to length − 1. A tuple's length is known when compiling, so a loop over it is unrolled."""
     return tuple(range(length)) if length <= LONGEST_UNROLLED else np.arange(length)
+
+
+def unsigned(states: Ints) -> Ints:
+    """The same numbers. As indices, they spare compiled code the test for a negative one."""
+    return states.view(f"u{states.itemsize}")
 
 
 def compiled(kernel: Kernel) -> Kernel:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuecraft.agents.fast.elimination import LONGEST
 from valuecraft.agents.fast.linear import totals
 from valuecraft.agents.fast.parts import chain_of
 from valuecraft.world.arrays import Floats
@@ -35,6 +36,6 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
     sums = totals(chain, visited & can_end & ~mdp.terminal, rewards)
     sums[:, :2] += np.transpose(endings)
     success, death, steps = (starts[starts > 0] @ sums[starts > 0]).tolist()
-    if is_sure_to_end:
+    if is_sure_to_end and steps < LONGEST / 10:
         return Odds(success / (success + death), death / (success + death), steps)
     return Odds(min(success, 1.0), min(death, 1.0), None)

@@ -20,6 +20,7 @@ from valuecraft.world.mdp import MDP
 UNCUT = 96  # states; cutting a smaller piece costs more than it saves
 WIDEST_CUT = 4000  # a graph that needs a wider one would fill the memory
 HUB = 64  # links; a state with more, such as a start that all return to, would spoil every cut
+LONGEST = 1e290  # steps; floating point can't tell a longer episode from an endless one
 MOST_VISITS = 1000  # a group that is left sooner than this loses no digits that matter
 
 
@@ -123,15 +124,17 @@ def _exits(table: Floats, kinds: int) -> Floats:
     count = len(table)
     inside, outside = table[:, :count].copy(), table[:, count:]
     np.fill_diagonal(inside, 0)
-    leaving = np.maximum(inside.sum(axis=1) + outside[:, :-kinds].sum(axis=1), 1e-290)
+    leaving = inside.sum(axis=1, keepdims=True) + outside[:, :-kinds].sum(axis=1, keepdims=True)
+    leaving = np.maximum(leaving, 1 / LONGEST)
+    at_once = np.clip(outside, -LONGEST * leaving, LONGEST * leaving) / leaving
     if count == 1:
-        return outside / leaving
+        return at_once
     # LAPACK subtracts, which is harmless if the group is soon left. Transposed, it swaps no rows.
     with suppress(np.linalg.LinAlgError):
-        visits = np.linalg.inv((np.eye(count) - inside / leaving[:, None]).T).T
+        visits = np.linalg.inv((np.eye(count) - inside / leaving).T).T
         if visits.min() >= 0 and visits.sum(axis=1).max() < MOST_VISITS:
-            exits = visits @ (outside / leaving[:, None])
-            return exits / np.maximum(exits[:, :-kinds].sum(axis=1, keepdims=True), 0.5)
+            exits = visits @ at_once
+            return exits / np.maximum(exits[:, :-kinds].sum(axis=1, keepdims=True), 0.999)
     half = count // 2
     early = _exits(table[:half], kinds)
     late = _exits(table[half:, half:] + table[half:, :half] @ early, kinds)

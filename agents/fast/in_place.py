@@ -113,7 +113,7 @@ def _sweep(
                             peak = max(peak, values[successors[state * U(len(slots)) + U(slot)]])
                         new = min(new, max(best, gamma * peak))
                     values[state] = new if abs(new) > UNDERFLOW else 0.0
-                    moved |= abs(change) > SETTLED / 2 * abs(best) + LEAST_CHANGE
+                    moved |= abs(change) > SETTLED * abs(best) + LEAST_CHANGE
                 if moved:
                     stale[block], back = True, min(back, int(block))
                     for link in range(first_dependent[block], first_dependent[block + U(1)]):

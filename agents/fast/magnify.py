@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from valuecraft.agents.bellman import ROUNDING, distance, q_sizes, tidy
-from valuecraft.agents.fast.optimum import Work, optimal_values, typical_reward
+from valuecraft.agents.fast.optimum import Work, ranked_optimum, typical_reward
 from valuecraft.agents.fast.parts import part_of
 from valuecraft.agents.policy import as_chances
-from valuecraft.agents.ties import TIE, rank_actions, towards_goal
+from valuecraft.agents.ties import TIE, towards_goal
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.graph import Graph, fans_out
 from valuecraft.world.mdp import MDP
@@ -32,8 +32,7 @@ class Optimum(NamedTuple):
 
 
 def undiscounted_optimum(mdp: MDP, graph: Graph) -> Work[Optimum]:
-    values = yield from optimal_values(mdp, graph)
-    best, _, sizes = rank_actions(mdp, values)
+    values, (best, _, sizes) = yield from ranked_optimum(mdp, graph)
     # Ten steps of −0.1 and a goal of 1 come to 0, and not to the −8e-17 that rounding leaves.
     values[np.abs(values) < TIE * sizes] = 0
     return Optimum(values, best, None)
@@ -91,8 +90,7 @@ def _from_plateau(mdp: MDP, graph: Graph, step: float) -> Work[Optimum]:
 
 
 def _however_faint(mdp: MDP, graph: Graph, scalings: int) -> Work[Optimum]:
-    values = yield from optimal_values(mdp, graph)
-    best, backed_up, sizes = rank_actions(mdp, values)
+    values, (best, backed_up, sizes) = yield from ranked_optimum(mdp, graph)
     magnitudes = np.abs(values)
     change = np.abs(backed_up - values).max() + ROUNDING * sizes.max() + FAINT
     found = Optimum(values, best, float(change / (1 - mdp.gamma)))
@@ -118,9 +116,9 @@ def _other_plateaus(mdp: MDP, values: Floats, best: Bools, step: float) -> list[
     if not mdp.gamma:
         return []
     tied = np.flatnonzero(best.sum(axis=1, dtype=np.int32) > 1)
-    rate, rewards = values[tied] * (1 - mdp.gamma), []
+    rate, found = values[tied] * (1 - mdp.gamma), []
     for action in range(mdp.n_actions):
         reward = mdp.reward[:, action, 0][tied]
-        rewards.append(reward[np.abs(rate - reward) < FLAT * np.abs(reward - step)])
-    rewards_, counts = np.unique(np.concatenate(rewards), return_counts=True)
-    return rewards_[np.argsort(-counts, kind="stable")][:MOST_PLATEAUS].tolist()
+        found.append(reward[np.abs(rate - reward) < FLAT * np.abs(reward - step)])
+    rewards, counts = np.unique(np.concatenate(found), return_counts=True)
+    return rewards[np.argsort(-counts, kind="stable")][:MOST_PLATEAUS].tolist()

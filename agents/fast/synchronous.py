@@ -14,12 +14,12 @@ import numpy as np
 from valuecraft.agents.bellman import ROUNDING, UNDERFLOW
 from valuecraft.agents.fast.parts import rows_of
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.kernels import indices, is_large, run_on_every_state
+from valuecraft.world.kernels import indices, is_large, run_on_every_state, unsigned
 from valuecraft.world.mdp import MDP
 
 SETTLED = 2 * ROUNDING  # the most that a backup moves a settled value, for its size
 LEAST_CHANGE = 1e5 * UNDERFLOW
-STRIDE = 6  # sweeps between extrapolations
+STRIDE = 8  # sweeps between extrapolations, at the most
 REMEMBERED_ERRORS = 12
 RUNAWAY = 1e12  # times the largest reward: in such values, a reward is lost in the rounding
 
@@ -42,11 +42,14 @@ class Backup:
     @classmethod
     def of(cls, mdp: MDP) -> "Backup":
         reward = np.where(mdp.valid, mdp.expected_reward, -np.inf)
-        return cls(mdp, mdp.probability, mdp.next_state, reward)
+        return cls(mdp, mdp.probability, unsigned(mdp.next_state), reward)
 
     def only(self, actions: Ints) -> "Backup":
         arrays = self.probability, self.next_state, self.reward
         return Backup(self.mdp, *(rows_of(array, actions)[:, None] for array in arrays))
+
+    def unpaid(self) -> "Backup":
+        return replace(self, reward=np.where(self.reward > -np.inf, 0.0, -np.inf))
 
     def switch(self, states: Ints, actions: Ints, full: "Backup") -> None:
         self.probability[states, 0] = rows_of(full.probability, actions, states)
@@ -73,16 +76,11 @@ class Backup:
         allowed = SETTLED * max(1, self.next_state.shape[2] ** 0.5 / 4)
         moved = np.abs(change) > allowed * np.abs(values) + LEAST_CHANGE
         if moved.any() and np.abs(change).max() <= allowed * np.abs(values).max():
-            unsigned = replace(self, reward=np.where(self.reward > -np.inf, 0.0, -np.inf))
-            moved &= np.abs(change) > allowed * self._sizes(unsigned, values)
-        return moved
-
-    def _sizes(self, unsigned: "Backup", values: Floats) -> Floats:
-        actions = np.zeros(len(values), int)
-        if self.reward.shape[1] > 1:
+            actions = np.zeros(len(values), int)
             self(values, actions)
-            unsigned = unsigned.only(actions)
-        return np.abs(values) + unsigned(np.abs(values))
+            ahead = self.only(actions).unpaid()(np.abs(values))
+            moved &= np.abs(change) > allowed * (np.abs(values) + ahead)
+        return moved
 
 
 def _back_up(
@@ -98,13 +96,13 @@ def _back_up(
     new: Any,
     greedy: Any,
 ) -> None:
-    for state in range(np.uint64(first), np.uint64(end)):  # unsigned, to spare a test of each index
+    for state in range(first, end):
         best, choice = -np.inf, 0
         for action in range(len(actions)):
             ahead = 0.0
             for outcome in range(len(outcomes)):
                 place = state, action, outcome
-                ahead += probability[place] * values[np.uint64(next_state[place])]
+                ahead += probability[place] * values[next_state[place]]
             q = reward[state, action] + gamma * ahead
             best, choice = max(best, q), action if q > best else choice
         new[state] = best if best > -np.inf else 0.0
@@ -155,24 +153,35 @@ def _evaluate(
     backup: Backup, values: Floats, change: Floats, wanted: float, most: int
 ) -> tuple[Floats, int]:
     """Sweep until the change is as small as is wanted, or as small as rounding lets it be."""
-    shared = (values + change != 0).astype(float)
-    unpaid = replace(backup, reward=np.where(backup.reward > -np.inf, 0.0, -np.inf))
-    errors = _Errors(shared, shared - unpaid(shared))
-    sweeps, size = 1, _largest(change)
+    errors = _Errors(*_shared_error(backup, values + change))
+    sweeps, size = 0, _largest(change)
+    # Each sweep averages an error over the outcomes, which shrinks it by about this much.
+    sample = backup.probability[:: 1 + len(values) // 100]
+    rate = np.clip(np.sqrt((sample**2).sum(axis=2).mean()), 0.01, 0.9)
     while True:
-        is_rounding = size <= SETTLED * _largest(values)  # which extrapolating would only magnify
-        if not is_rounding:
+        rounding = SETTLED * _largest(values)
+        if size > rounding:  # which extrapolating would only magnify
             values, change = errors.cancel(values, change)
+        enough = max(wanted, rounding / 4, UNDERFLOW)
+        stride = int(np.clip(np.ceil(np.log(enough / max(size, enough)) / np.log(rate)), 2, STRIDE))
         swept: Floats = values + change
-        for _ in range(STRIDE - 1):
+        for _ in range(stride - 1):
             swept = backup(swept)
         next_change = backup(swept) - swept
-        sweeps, size, last_size = sweeps + STRIDE, _largest(next_change), size
-        if size <= max(wanted, SETTLED / 2 * _largest(swept)) or sweeps >= most or is_rounding:
+        sweeps, size, last_size = sweeps + stride, _largest(next_change), size
+        if size <= max(wanted, rounding / 2) or sweeps >= most or last_size <= rounding:
             return swept + next_change, sweeps
-        if size > 0.2 * last_size:
+        if size > min(2 * rate**stride + 0.05, 0.5) * last_size:
             errors.add(swept - values, change - next_change)
         values, change = swept, next_change
+
+
+def _shared_error(backup: Backup, values: Floats) -> tuple[Floats, Floats]:
+    """An error of 1 in every state that is not simply worth 0, and the change that it causes."""
+    if values.all():
+        return np.ones(len(values)), np.full(len(values), 1 - backup.mdp.gamma)
+    error = (values != 0).astype(float)
+    return error, error - backup.unpaid()(error)
 
 
 class _Errors:
