@@ -21,11 +21,13 @@ class Ranking(NamedTuple):
     sizes: Floats  # [state]: the same with no minus signs, which is what its rounding goes by
 
 
-def rank_actions(mdp: MDP, values: Floats) -> Ranking:
+def rank_actions(mdp: MDP, values: Floats, doubt: float = 0.0) -> Ranking:
+    """Given how wrong the values may be, `best` is every action that may be the best."""
     ranking = Ranking(np.empty_like(mdp.valid), np.empty(mdp.n_states), np.empty(mdp.n_states))
     arrays = mdp.probability, unsigned(mdp.next_state), mdp.reward, mdp.valid
     values = np.require(values, float, ["C", "W"])
-    run_on_every_state(_rank, mdp, *_loops(mdp), *arrays, float(mdp.gamma), values, *ranking)
+    numbers = float(mdp.gamma), doubt + LEAST_MARGIN
+    run_on_every_state(_rank, mdp, *_loops(mdp), *arrays, *numbers, values, *ranking)
     return ranking
 
 
@@ -72,6 +74,7 @@ def _rank(
     reward: Any,
     valid: Any,
     gamma: float,
+    doubt: float,
     values: Any,
     best: Any,
     highest: Any,
@@ -88,7 +91,7 @@ def _rank(
                 ahead = gamma * values[next_state[state, action, outcome]] if p > 0 else 0.0
                 q += p * (r + ahead)
                 size += p * (abs(r) + abs(ahead))
-            margin = TIE * size + LEAST_MARGIN if size < np.inf else 0.0
+            margin = TIE * size + doubt if size < np.inf else 0.0
             at_most[action] = q + margin
             q = q if valid[state, action] else -np.inf
             bar, top, top_size = max(bar, q - margin), max(top, q), size if q > top else top_size

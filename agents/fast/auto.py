@@ -10,16 +10,20 @@ from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.evaluation import exact_values
 from valuecraft.agents.fast.magnify import discounted_optimum, undiscounted_optimum
 from valuecraft.agents.fast.optimum import Work
+from valuecraft.agents.fast.shortcuts import with_no_close_calls
 from valuecraft.agents.policy import as_chances
 from valuecraft.agents.ties import towards_goal
 from valuecraft.agents.undiscounted import every_loop_costs, without_loitering
 from valuecraft.world.arrays import Bools, Ints
-from valuecraft.world.graph import Graph
+from valuecraft.world.graph import Graph, fans_out
 from valuecraft.world.mdp import MDP
 
 
-def auto(mdp: MDP) -> Iterator[Estimate]:
+def auto(mdp: MDP, tol: float = 1e-6) -> Iterator[Estimate]:
     """Only the last estimate has values. The others are pauses, at which a caller may give up."""
+    if mdp.gamma < 1 and fans_out(mdp) and (early := with_no_close_calls(mdp, tol)):
+        yield early
+        return
     work, sweeps = _optimum(mdp), 0.0
     nothing_yet = np.zeros(mdp.n_states)
     while True:

@@ -21,7 +21,7 @@ from valuecraft.world.graph import Graph
 from valuecraft.world.kernels import compiled
 from valuecraft.world.mdp import MDP
 
-MOST_OVERSHOOT, DAMPING = 1.5, 0.8
+MOST_OVERSHOOT, DAMPING = 1.8, 0.8
 PATIENCE = 256  # visits to a block, after which it overshoots by half as much
 MOST_VISITS = 1024  # and then it is left unsettled, for an exact evaluation
 
@@ -32,17 +32,17 @@ class InPlace:
         self.gamma = float(mdp.gamma)
         self.boosts = np.ones(len(self.packed.kinds), np.float32)
         if overshoot and mdp.next_state.shape[2] > 1:
-            compiled(_choose_boosts)(self.packed, self.boosts)
+            compiled(_choose_boosts)(self.packed, self.layout.stranded, self.boosts)
 
     def sweep(self, values: Floats) -> Swept:
-        order, *lists = self.layout
+        order, _, *lists = self.layout
         new, unsettled = np.empty(len(values)), np.zeros(len(values), bool)
         arrays = self.boosts, order, *lists, values, new, unsettled
         visits = compiled(_sweep)(self.packed, self.gamma, *arrays)
         return Swept(new, unsettled, visits * BLOCK / len(values))
 
 
-def _choose_boosts(packed: Packed, boosts: Any) -> None:
+def _choose_boosts(packed: Packed, stranded: int, boosts: Any) -> None:
     width, lanes = len(packed.slots), len(packed.actions)
     for state in range(U(len(boosts))):
         fresh, whole = 0.0, 0.0
@@ -50,7 +50,8 @@ def _choose_boosts(packed: Packed, boosts: Any) -> None:
             share, total = 0.0, 0.0
             for slot in range(width):
                 place = packed.kinds[state] * U((width + 1) * lanes) + U(slot * lanes + action)
-                is_updated = packed.successors[state * U(width) + U(slot)] < state
+                to = packed.successors[state * U(width) + U(slot)]
+                is_updated = (to < state) & ((to >= stranded) | (state < stranded))
                 total += packed.coefficients[place]
                 share += packed.coefficients[place] * is_updated
             fresh, whole = max(fresh, share), max(whole, total)

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from valuecraft.agents.evaluation import exact_values
-from valuecraft.agents.fast.by_depth import values_by_depth
 from valuecraft.agents.fast.parts import part_of
 from valuecraft.agents.fast.relaxation import sweeps_for
-from valuecraft.agents.fast.synchronous import LEAST_CHANGE, SETTLED
+from valuecraft.agents.fast.shortcuts import by_depth
 from valuecraft.agents.planners.policy_iteration import policy_improvement
 from valuecraft.agents.policy import NO_ACTION, as_chances, first_of
 from valuecraft.agents.ties import (
@@ -72,13 +71,9 @@ def ranked_optimum(mdp: MDP, graph: Graph) -> Work[tuple[Floats, Ranking]]:
     is_firm = mdp.next_state.shape[2] == 1
     if is_firm and mdp.goal.any() and (mdp.gamma < 1 or every_loop_costs(mdp)):
         stranded = typical_reward(mdp) / (1 - mdp.gamma) if mdp.gamma < 1 else -np.inf
-        values = values_by_depth(mdp, graph, stranded)
-        ranking = rank_actions(mdp, values)
-        differs = np.flatnonzero(ranking.highest != values)
-        change = np.abs(ranking.highest[differs] - values[differs])
-        yield 1
-        if (change <= SETTLED * ranking.sizes[differs] + LEAST_CHANGE).all():
-            return values, ranking
+        if found := by_depth(mdp, graph, stranded):
+            yield 1
+            return found
     values = yield from optimal_values(mdp, graph)
     return values, rank_actions(mdp, values)
 

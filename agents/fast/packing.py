@@ -33,6 +33,7 @@ class Packed(NamedTuple):
 
 class Layout(NamedTuple):
     order: Ints  # [new number] → the MDP's own
+    stranded: int  # how many come first, because they have no way to a goal
     depths: Ints  # [block]: how far out it is
     first_dependent: Ints  # [block] → where the list of the blocks that depend on it begins
     dependents: Ints
@@ -46,7 +47,7 @@ def pack(mdp: MDP, graph: Graph) -> tuple[Packed, Layout]:
     kinds, examples = compiled(_classify)(indices(n_actions), indices(n_outcomes), *arrays, table)
     coefficients = _coefficients(mdp, examples, table[examples], len(slots))
 
-    order, steps = _outwards(mdp, graph)
+    order, steps, stranded = _outwards(mdp, graph)
     padded = -(-n // BLOCK) * BLOCK
     successors, new_kinds = np.zeros(padded * len(slots), np.uint32), np.empty(padded, np.uint32)
     new_kinds[n:] = len(examples)
@@ -56,7 +57,7 @@ def pack(mdp: MDP, graph: Graph) -> tuple[Packed, Layout]:
     packed = Packed(
         successors, new_kinds, coefficients.ravel(), (0,) * coefficients.shape[2], slots
     )
-    return packed, Layout(order, steps[order[::BLOCK]], *lists)
+    return packed, Layout(order, stranded, steps[order[::BLOCK]], *lists)
 
 
 def _at_least(least: int, count: int) -> int:
@@ -64,7 +65,7 @@ def _at_least(least: int, count: int) -> int:
     return max(least, 1 << (count - 1).bit_length())
 
 
-def _outwards(mdp: MDP, graph: Graph) -> tuple[Ints, Ints]:
+def _outwards(mdp: MDP, graph: Graph) -> tuple[Ints, Ints, int]:
     """An order in which a state tends to come after those that it leads to, and their depths."""
     if mdp.goal.any():
         order, steps = graph.to_goal
@@ -76,7 +77,7 @@ def _outwards(mdp: MDP, graph: Graph) -> tuple[Ints, Ints]:
     rest, depths = forest(graph.predecessors, np.flatnonzero(steps == NEVER), large=True)
     tree = (depths[rest] == 0).cumsum()
     rest = rest[np.argsort(-tree, kind="stable")]
-    return np.concatenate([rest, order]), np.maximum(steps, depths)
+    return np.concatenate([rest, order]), np.maximum(steps, depths), len(rest)
 
 
 def _coefficients(mdp: MDP, examples: Ints, successors: Ints, width: int) -> Floats:

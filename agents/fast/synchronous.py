@@ -123,7 +123,8 @@ def plain_sweeps(mdp: MDP, values: Floats, most: int) -> Swept:
         values, sweeps = new, sweeps + sweeps // 2
 
 
-def extrapolated_sweeps(mdp: MDP, values: Floats, most: int) -> Swept:
+def extrapolated_sweeps(mdp: MDP, values: Floats, most: int, enough: float = 0.0) -> Swept:
+    """Until they settle, or a backup changes no value by more than is `enough`."""
     backup, sweeps = Backup.of(mdp), 0
     actions = np.zeros(mdp.n_states, int)
     policy, policy_backup, first_values = None, backup, values
@@ -131,9 +132,11 @@ def extrapolated_sweeps(mdp: MDP, values: Floats, most: int) -> Swept:
     while True:
         new = backup(values, actions)
         change = new - values
-        unsettled = backup.unsettled(values, change)
-        if not unsettled.any() or sweeps >= most:
-            return Swept(new, unsettled, sweeps + 1)
+        size = _largest(change)
+        if size <= max(enough, 1e-12 * _largest(values)) or sweeps >= most:
+            unsettled = np.abs(change) > enough if enough else backup.unsettled(values, change)
+            if not unsettled.any() or sweeps >= most:
+                return Swept(new, unsettled, sweeps + 1)
         if policy is None:
             policy_backup, share = backup.only(actions), float(mdp.n_actions > 1)
         else:
@@ -142,7 +145,7 @@ def extrapolated_sweeps(mdp: MDP, values: Floats, most: int) -> Swept:
             share = len(switched) / mdp.n_states
         policy = actions.copy()
         # The less the policy still changes, the more it is worth evaluating well.
-        wanted = min(share / 2, 0.1) * _largest(change)
+        wanted = max(min(share / 2, 0.1) * size, enough)
         values, spent = _evaluate(policy_backup, values, change, wanted, most - sweeps)
         sweeps += 1 + spent
         if not _largest(values) <= runaway:

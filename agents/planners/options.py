@@ -46,7 +46,8 @@ class SolverOptions:
         """The planner's own estimates, which never say when to stop sweeping."""
         firsts = {"values": self._first_values, "policy": self._first_policy}
         arguments = [
-            self.seed if name == "seed" else firsts[name](mdp) for name in self.planner.parameters
+            firsts[name](mdp) if name in firsts else getattr(self, name)
+            for name in self.planner.parameters
         ]
         return self.planner.function(mdp, *arguments)
 

@@ -16,7 +16,9 @@ from valuecraft.agents.planners.value_iteration import value_iteration
 @dataclass(frozen=True)
 class Planner:
     function: Callable[..., Iterator[Estimate]]
-    parameters: tuple[Literal["values", "policy", "seed"], ...]  # what it takes after the MDP
+    parameters: tuple[
+        Literal["values", "policy", "seed", "tol"], ...
+    ]  # what it takes after the MDP
     label: str  # on its button
     description: str
     step: Literal["Sweep", "Phase", "Next"] = "Sweep"  # from one estimate to the next
@@ -32,7 +34,7 @@ class Planner:
 
 
 PLANNERS = {
-    "auto": Planner(auto, (), "Solved", "auto"),
+    "auto": Planner(auto, ("tol",), "Solved", "auto"),
     "value-iteration": Planner(
         value_iteration, ("values",), "Value iteration", "value iteration, synchronous"
     ),

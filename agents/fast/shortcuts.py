@@ -1,0 +1,65 @@
+"""Cheap answers that are often right. One backup of every state proves each, or rules it out."""
+
+from typing import Any
+
+import numpy as np
+
+from valuecraft.agents.bellman import ROUNDING, UNDERFLOW
+from valuecraft.agents.estimate import Estimate
+from valuecraft.agents.fast.relaxation import EXTRAPOLATED
+from valuecraft.agents.fast.synchronous import LEAST_CHANGE, SETTLED, extrapolated_sweeps
+from valuecraft.agents.policy import first_of
+from valuecraft.agents.ties import Ranking, rank_actions
+from valuecraft.world.arrays import Floats
+from valuecraft.world.graph import Graph
+from valuecraft.world.kernels import is_large, run
+from valuecraft.world.mdp import MDP
+
+
+def with_no_close_calls(mdp: MDP, tol: float) -> Estimate | None:
+    """Stop well short of rounding, if the error that is left could not change any choice."""
+    scale = float(np.abs(mdp.expected_reward).max())
+    bound = min(tol, scale * min(1e-7, 0.003 / mdp.n_states))  # the more states, the closer calls
+    enough = bound * (1 - mdp.gamma) / 2
+    values, _, sweeps = extrapolated_sweeps(mdp, np.zeros(mdp.n_states), EXTRAPOLATED, enough)
+    best, highest, sizes = rank_actions(mdp, values, doubt=bound)
+    proved = float(np.abs(highest - values).max() + ROUNDING * sizes.max()) / (1 - mdp.gamma)
+    has_digits = (mdp.terminal | (sizes >= 1e6 * proved)).all()
+    if proved > bound or not has_digits or np.count_nonzero(best) > np.count_nonzero(~mdp.terminal):
+        return None
+    return Estimate(
+        values, int(sweeps), "solved", proved, None, True, best=best, actions=first_of(best)
+    )
+
+
+def by_depth(mdp: MDP, graph: Graph, stranded: float) -> tuple[Floats, Ranking] | None:
+    """With no slip and one price for every step, all states as far from a goal are worth the same.
+
+    A state with no way to a goal is taken to be worth `stranded`.
+    """
+    order, steps = graph.to_goal
+    worth = np.zeros(steps[order[-1]] + 2)
+    worth[-1] = stranded  # where steps of NEVER point
+    arrays = mdp.next_state, mdp.reward, mdp.valid, order, steps, worth
+    run(_back_up_one_of_each, is_large(mdp), *arrays, float(mdp.gamma))
+    values = worth.take(steps)
+    values[mdp.terminal] = 0
+    ranking = rank_actions(mdp, values)
+    differs = np.flatnonzero(ranking.highest != values)
+    change = np.abs(ranking.highest[differs] - values[differs])
+    is_settled = (change <= SETTLED * ranking.sizes[differs] + LEAST_CHANGE).all()
+    return (values, ranking) if is_settled else None
+
+
+def _back_up_one_of_each(
+    next_state: Any, reward: Any, valid: Any, order: Any, steps: Any, worth: Any, gamma: float
+) -> None:
+    depth = 0
+    for state in order:
+        if steps[state] > depth:
+            best = -np.inf
+            for action in range(valid.shape[1]):
+                if valid[state, action] and steps[next_state[state, action, 0]] == depth:
+                    best = max(best, reward[state, action, 0] + gamma * worth[depth])
+            depth += 1
+            worth[depth] = best if abs(best) > UNDERFLOW else 0.0
