@@ -40,9 +40,10 @@ def towards_goal(graph: Graph, best: Bools) -> Ints:
     mdp = graph.mdp
     if not mdp.goal.any():
         return first_of(best)
-    actions, all_get_closer = _approach(mdp, best, graph.to_goal.steps)
-    if all_get_closer:  # the shortest ways are open to the best actions, which spares a search
-        return actions
+    if mdp.next_state.shape[2] == 1:  # with no slip, the best ways are often the shortest of all
+        actions, all_get_closer = _approach(mdp, best, graph.to_goal.steps)
+        if all_get_closer:
+            return actions
     return towards(mdp.goal, Graph(mdp, best))
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.kernels import indices, is_large, run, unsigned
+from valuecraft.world.kernels import indices, is_large, run, run_on_every_state, unsigned
 from valuecraft.world.mdp import MDP
 
 NEVER = -1
@@ -87,13 +87,13 @@ class Graph:
         mdp = self.mdp
         n_states, n_actions, n_outcomes = mdp.next_state.shape
         table = np.empty((n_states, n_actions * n_outcomes), np.uint32)
-        listed_for = np.full(n_states, NEVER, np.int32)
+        used = np.empty(n_states, np.int32)
         allowed = self.allowed.view()
         allowed.flags.writeable = False  # as `valid` is, so that numba compiles for one kind
         loops = indices(n_actions), indices(n_outcomes)
-        arrays = mdp.probability, unsigned(mdp.next_state), allowed, listed_for, table
-        width = run(_list_successors, is_large(mdp), *loops, *arrays)
-        return np.ascontiguousarray(table[:, :width])
+        arrays = mdp.probability, unsigned(mdp.next_state), allowed, table, used
+        run_on_every_state(_list_successors, mdp, *loops, *arrays)
+        return np.ascontiguousarray(table[:, : max(used.max(), 1)])
 
     @cached_property
     def predecessors(self) -> Links:
@@ -131,29 +131,29 @@ class Graph:
 
 
 def _list_successors(
+    first: int,
+    end: int,
     actions: Any,
     outcomes: Any,
     probability: Any,
     next_state: Any,
     allowed: Any,
-    listed_for: Any,
     table: Any,
-) -> int:
-    """Returns the most slots that any state needs."""
-    width = 1
-    for state in range(len(allowed)):
+    slots_used: Any,
+) -> None:
+    listed_for = np.full(len(allowed), NEVER, np.int32)
+    for state in range(first, end):
         used, listed_for[state] = 0, state
         for slot in range(len(actions) * len(outcomes)):
             table[state, slot] = state
         for action in range(len(actions)):
             for outcome in range(len(outcomes)):
-                possible = allowed[state, action] and probability[state, action, outcome] > 0
-                to = next_state[state, action, outcome] if possible else state
-                is_new = listed_for[to] != state
-                table[state, used], listed_for[to] = to if is_new else state, state
-                used += is_new
-        width = max(width, used)
-    return width
+                if allowed[state, action] and probability[state, action, outcome] > 0:
+                    to = next_state[state, action, outcome]
+                    is_new = listed_for[to] != state
+                    table[state, used], listed_for[to] = to if is_new else state, state
+                    used += is_new
+        slots_used[state] = used
 
 
 def _list_predecessors(successors: Any, first: Any, neighbours: Any) -> None:

@@ -1,7 +1,7 @@
 """A kernel is a plain Python function of loops over arrays. numba compiles it for a large job."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from hashlib import sha256
@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from inspect import getclosurevars, isfunction
 from itertools import pairwise
 from marshal import dumps
+from pathlib import Path
 from threading import Lock
 from types import FunctionType
 from typing import Any
@@ -100,12 +101,18 @@ def _fingerprint(function: Kernel) -> str:
     """Of its code, its constants and its helpers, each of which is made known to numba."""
     code, used = function.__code__, getclosurevars(function)
     digest = sha256(dumps((code.co_code, code.co_consts, code.co_names), 2))
+    digest.update(repr(_numbers_in(used.globals)).encode())
     for _, value in sorted({**used.globals, **used.nonlocals}.items()):
-        if isinstance(value, int | float):
-            digest.update(repr(value).encode())
-        elif isfunction(value):
+        if isfunction(value):
             digest.update(_register(value).encode())
+        elif isfunction(intrinsic := getattr(value, "__wrapped__", None)):
+            digest.update(Path(intrinsic.__code__.co_filename).read_bytes())
+            digest.update(repr(_numbers_in(intrinsic.__globals__)).encode())
     return digest.hexdigest()[:12]
+
+
+def _numbers_in(names: Mapping[str, Any]) -> list[tuple[str, float]]:
+    return sorted((name, value) for name, value in names.items() if isinstance(value, int | float))
 
 
 @cache

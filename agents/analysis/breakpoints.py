@@ -7,6 +7,7 @@ or slip, a change that undoes itself between two of the samples would be.
 """
 
 from collections.abc import Callable, Generator, Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -50,8 +51,9 @@ def breakpoints(
     gap = precision * (high - low)
     # At an end such as γ = 0 or slip = 0, actions tie that differ everywhere else.
     first, *places = np.linspace(low + 10 * gap, high - 10 * gap, samples + 1).tolist()
-    policy = optimum(mdp_at(first)).actions
-    assert policy is not None
+    optimal = optimum(mdp_at(first)).actions
+    assert optimal is not None
+    policy: Ints = optimal
 
     def trial(at: float) -> Trial:
         return Trial(at, _advantages(mdp_at(at), policy))
@@ -89,8 +91,21 @@ def _advantages(mdp: MDP, policy: Ints) -> Floats:
 def _close_in(
     trial: Callable[[float], Trial], good: Trial, bad: Trial, gap: float, done: float
 ) -> Generator[float, None, tuple[Trial, Trial]]:
-    while bad.at - good.at > gap and good.at < (middle := (good.at + bad.at) / 2) < bad.at:
-        new = trial(middle)
-        good, bad = (new, bad) if new.is_optimal else (good, new)
+    """By the secant method, with every fifth step a halving in case that is getting nowhere."""
+    older, newer = good, bad
+    for step in count(1):
+        middle = (good.at + bad.at) / 2
+        if bad.at - good.at <= gap or not good.at < middle < bad.at:
+            break
+        gains = bad.advantage > TIE
+        with np.errstate(all="ignore"):
+            slopes = (newer.advantage[gains] - older.advantage[gains]) / (newer.at - older.at)
+            roots = newer.at + (TIE - newer.advantage[gains]) / slopes
+        roots = roots[(good.at <= roots) & (roots <= bad.at)]
+        at = middle
+        if len(roots) and step % 5:  # a little way in from either end, so that the gap closes
+            at = float(np.clip(roots.min(), good.at + gap / 2, bad.at - gap / 2))
+        older, newer = newer, trial(at)
+        good, bad = (newer, bad) if newer.is_optimal else (good, newer)
         yield done
     return good, bad

@@ -8,7 +8,7 @@ import numpy as np
 from valuecraft.agents.fast.elimination import LONGEST
 from valuecraft.agents.fast.linear import totals
 from valuecraft.agents.fast.parts import chain_of
-from valuecraft.world.arrays import Floats
+from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
@@ -27,15 +27,21 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
     chain = replace(chain_of(mdp, policy), gamma=1)
     graph = Graph.of(chain)
     visited, can_end = graph.reached_from(starts > 0), graph.can_reach(mdp.terminal)
-    is_sure_to_end = can_end[visited].all()
+    region, dies = visited & can_end & ~mdp.terminal, mdp.terminal & ~mdp.goal
 
     # Each is the value, at γ = 1, of a reward: 1 for a win, 1 for a death, or 1 for every move.
-    endings = mdp.goal, mdp.terminal & ~mdp.goal
-    wins, deaths = (chain.expect(ending[chain.next_state]) for ending in endings)
-    rewards = np.hstack([wins, deaths, np.full_like(wins, is_sure_to_end)])
-    sums = totals(chain, visited & can_end & ~mdp.terminal, rewards)
-    sums[:, :2] += np.transpose(endings)
-    success, death, steps = (starts[starts > 0] @ sums[starts > 0]).tolist()
-    if is_sure_to_end and steps < LONGEST / 10:
-        return Odds(success / (success + death), death / (success + death), steps)
-    return Odds(min(success, 1.0), min(death, 1.0), None)
+    def expected(*arrivals: Bools) -> list[float]:
+        rewards = np.hstack([chain.expect(states[chain.next_state]) for states in arrivals])
+        return (starts[starts > 0] @ totals(chain, region, rewards)[starts > 0]).tolist()
+
+    won, died = float(starts[mdp.goal].sum()), float(starts[dies].sum())  # before any move
+    if can_end[visited].all():
+        death, steps = expected(dies, np.ones_like(dies))
+        if steps < LONGEST / 10:
+            # The likelier ending is what the other leaves. That way round, no digits are lost.
+            if died + death < 0.5:
+                return Odds(1 - (died + death), died + death, steps)
+            success = won + expected(mdp.goal)[0]
+            return Odds(success, 1 - success, steps)
+    success, death = expected(mdp.goal, dies)
+    return Odds(min(won + success, 1.0), min(died + death, 1.0), None)

@@ -12,58 +12,60 @@ from typing import Any
 
 import numpy as np
 
-from valuecraft.agents.bellman import UNDERFLOW
 from valuecraft.agents.fast.packing import BLOCK, Packed, U, pack
-from valuecraft.agents.fast.synchronous import LEAST_CHANGE, SETTLED, Swept
-from valuecraft.agents.fast.vectors import highest_q
+from valuecraft.agents.fast.synchronous import Swept
+from valuecraft.agents.fast.vectors import update_block
 from valuecraft.world.arrays import Floats
 from valuecraft.world.graph import Graph
 from valuecraft.world.kernels import compiled
 from valuecraft.world.mdp import MDP
 
-MOST_OVERSHOOT, DAMPING = 1.8, 0.8
+MOST_OVERSHOOT, DAMPING = 1.5, 0.85
 PATIENCE = 256  # visits to a block, after which it overshoots by half as much
-MOST_VISITS = 1024  # and then it is left unsettled, for an exact evaluation
+MOST_VISITS = 768  # and then it is left unsettled, for an exact evaluation
+SPARE_VISITS = 16  # a block, shared among the few that need more
 
 
 class InPlace:
     def __init__(self, mdp: MDP, graph: Graph, overshoot: bool) -> None:
         self.packed, self.layout = pack(mdp, graph)
         self.gamma = float(mdp.gamma)
-        self.boosts = np.ones(len(self.packed.kinds), np.float32)
+        self.overshoots = np.zeros(len(self.packed.kinds), np.float32)
         if overshoot and mdp.next_state.shape[2] > 1:
-            compiled(_choose_boosts)(self.packed, self.layout.stranded, self.boosts)
+            compiled(_choose_overshoots)(self.packed, self.layout.stranded, self.overshoots)
 
     def sweep(self, values: Floats) -> Swept:
         order, _, *lists = self.layout
         new, unsettled = np.empty(len(values)), np.zeros(len(values), bool)
-        arrays = self.boosts, order, *lists, values, new, unsettled
+        arrays = self.overshoots, order, *lists, values, new, unsettled
         visits = compiled(_sweep)(self.packed, self.gamma, *arrays)
         return Swept(new, unsettled, visits * BLOCK / len(values))
 
 
-def _choose_boosts(packed: Packed, stranded: int, boosts: Any) -> None:
+def _choose_overshoots(packed: Packed, stranded: int, overshoots: Any) -> None:
     width, lanes = len(packed.slots), len(packed.actions)
-    for state in range(U(len(boosts))):
+    for state in range(U(len(overshoots))):
         fresh, whole = 0.0, 0.0
         for action in range(lanes):
             share, total = 0.0, 0.0
             for slot in range(width):
                 place = packed.kinds[state] * U((width + 1) * lanes) + U(slot * lanes + action)
                 to = packed.successors[state * U(width) + U(slot)]
-                is_updated = (to < state) & ((to >= stranded) | (state < stranded))
+                is_updated = (to < state - state % U(BLOCK)) & (
+                    (to >= stranded) | (state < stranded)
+                )
                 total += packed.coefficients[place]
                 share += packed.coefficients[place] * is_updated
             fresh, whole = max(fresh, share), max(whole, total)
-        boosts[state] = 1 + DAMPING * (min(whole / fresh, MOST_OVERSHOOT) - 1) if fresh else 1
+        overshoots[state] = DAMPING * (min(whole / fresh, MOST_OVERSHOOT) - 1) if fresh else 0
 
 
 def _sweep(
     packed: Packed,
     gamma: float,
-    boosts: Any,
+    overshoots: Any,
     order: Any,
-    depths: Any,
+    spans: Any,
     first_dependent: Any,
     dependents: Any,
     given: Any,
@@ -71,20 +73,22 @@ def _sweep(
     unsettled: Any,
 ) -> int:
     """Returns how many visits it made to blocks."""
-    successors, kinds, coefficients, actions, slots = packed
-    values, blocks = np.zeros(len(kinds)), len(depths)
+    values, blocks = np.zeros(len(packed.kinds)), len(spans)
     for state in range(len(order)):
         values[state] = given[order[state]]
     visits, stale = np.zeros(blocks, np.int32), np.zeros((blocks + 7) // 8 * 8, np.bool_)
     stale[:blocks] = True
     eights = stale.view(np.uint64)  # to pass over eight idle blocks at a glance
 
+    given_up, spare = np.zeros(blocks, np.bool_), SPARE_VISITS * blocks
+
     back, front = 0, 0
     while back < blocks:
         front = min(front + 4, blocks)
-        while front < blocks and depths[front] == depths[front - 1]:
+        while front < blocks and not spans[front - 1]:
             front += 1
         begin, back = back, front
+        spare -= (front - begin) // 512  # passing over idle blocks takes time too
         for eight in range(begin // 8, (front + 7) // 8):
             if not eights[eight]:
                 continue
@@ -93,28 +97,17 @@ def _sweep(
                     continue
                 stale[block] = False
                 visits[block] += 1
-                if visits[block] > MOST_VISITS:
+                spare -= visits[block] > MOST_VISITS
+                if visits[block] > MOST_VISITS and spare < 0:
+                    given_up[block] = True
                     continue
                 states = range(block * U(BLOCK), block * U(BLOCK) + U(BLOCK))
                 if visits[block] & (PATIENCE - 1) == 0:
                     for state in states:
-                        boosts[state] = (boosts[state] + 1) / 2
-                moved = False
-                for offset in range(BLOCK):
-                    state = block * U(BLOCK) + U(offset)
-                    best = highest_q(
-                        coefficients, kinds[state], successors, state, values, slots, actions
-                    )
-                    change = best - values[state]
-                    new = best + (boosts[state] - 1.0) * change
-                    if len(actions) > 1:
-                        # A new peak would hold itself up, and sink only as fast as γ lets it.
-                        peak = values[successors[state * U(len(slots))]]
-                        for slot in range(1, len(slots)):
-                            peak = max(peak, values[successors[state * U(len(slots)) + U(slot)]])
-                        new = min(new, max(best, gamma * peak))
-                    values[state] = new if abs(new) > UNDERFLOW else 0.0
-                    moved |= abs(change) > SETTLED * abs(best) + LEAST_CHANGE
+                        overshoots[state] = overshoots[state] / 2
+                moved = update_block(packed, block, values, overshoots, gamma)
+                for _ in range(1, min(spans[block], BLOCK) if moved else 0):
+                    update_block(packed, block, values, overshoots, gamma)
                 if moved:
                     stale[block], back = True, min(back, int(block))
                     for link in range(first_dependent[block], first_dependent[block + U(1)]):
@@ -123,6 +116,6 @@ def _sweep(
 
     for state in range(len(order)):
         result[order[state]] = values[state]
-        if visits[state // BLOCK] > MOST_VISITS:
+        if given_up[state // BLOCK]:
             unsettled[order[state]] = True
     return int(visits.sum())

@@ -6,7 +6,7 @@ import numpy as np
 
 from valuecraft.agents.fast.elimination import eliminate, elimination_groups
 from valuecraft.agents.fast.parts import part_of, paying
-from valuecraft.agents.fast.relaxation import quick_sweeps
+from valuecraft.agents.fast.relaxation import FEW, LOCAL_ROUNDS, quick_sweeps
 from valuecraft.agents.fast.synchronous import extrapolated_sweeps
 from valuecraft.agents.ties import TIE
 from valuecraft.world.arrays import Bools, Floats
@@ -29,8 +29,8 @@ def totals(chain: MDP, region: Bools, rewards: Floats) -> Floats:
         return sums
     part, rewards = part_of(chain, region), np.pad(rewards[region], ((0, 2), (0, 0)))
     found = _by_sweeps(part, rewards)
-    if found is None and (groups := elimination_groups(part)) is not None:
-        found = eliminate(part, groups, rewards, leak=1 - part.gamma)
+    if found is None:
+        found = _by_elimination(part, rewards)
     if found is None:
         found = np.transpose([_by_many_sweeps(paying(part, reward)) for reward in rewards.T])
     cancelled = np.abs(found) < CANCELLED * np.abs(rewards)
@@ -57,25 +57,44 @@ def _by_sweeps(chain: MDP, rewards: Floats) -> Floats | None:
     """None if they would be slower than elimination, or less exact."""
     graph = Graph.of(chain)
 
-    def sums_of(reward: Floats) -> Floats | None:
-        if not reward.any():
-            return reward
-        sweep = quick_sweeps(paying(chain, reward), graph)
-        swept = sweep(np.zeros(chain.n_states)) if sweep else None
-        return None if swept is None or swept.unsettled.any() else swept.values
-
     each_step, steps = chain.valid[:, 0].astype(float), None
     if chain.gamma > 1 - 1 / LONGEST_SWEPT:
-        steps = sums_of(each_step)
+        steps = _swept(paying(chain, each_step), graph)
         if steps is None or np.abs(steps).max() > LONGEST_SWEPT:
             return None
     columns = []
     for reward in rewards.T:
-        is_known = steps is not None and np.array_equal(reward, each_step)
-        if (sums := steps if is_known else sums_of(reward)) is None:
+        is_known = steps is not None and np.allclose(reward, each_step, rtol=1e-15, atol=0)
+        if (sums := steps if is_known else _swept(paying(chain, reward), graph)) is None:
             return None
         columns.append(sums)
     return np.transpose(columns)
+
+
+def _swept(chain: MDP, graph: Graph) -> Floats | None:
+    """A few states that are slow to settle, such as those of a trap, are solved directly."""
+    values, slow_states = np.zeros(chain.n_states), np.zeros(chain.n_states, bool)
+    if not chain.reward.any():
+        return values
+    if (sweep := quick_sweeps(chain, graph)) is None:
+        return None
+    for _round in range(LOCAL_ROUNDS):
+        values, unsettled, _ = sweep(values)
+        if not unsettled.any():
+            return values
+        slow_states |= unsettled
+        if slow_states.mean() > FEW:
+            break
+        part = part_of(chain, slow_states, values)
+        if (found := _by_elimination(part, part.expected_reward)) is None:
+            break
+        values[slow_states] = found[:-2, 0]
+    return None
+
+
+def _by_elimination(chain: MDP, rewards: Floats) -> Floats | None:
+    groups = elimination_groups(chain)
+    return None if groups is None else eliminate(chain, groups, rewards, leak=1 - chain.gamma)
 
 
 def _by_many_sweeps(chain: MDP) -> Floats:

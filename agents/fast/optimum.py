@@ -13,7 +13,7 @@ import numpy as np
 
 from valuecraft.agents.evaluation import exact_values
 from valuecraft.agents.fast.parts import part_of
-from valuecraft.agents.fast.relaxation import sweeps_for
+from valuecraft.agents.fast.relaxation import FEW, LOCAL_ROUNDS, sweeps_for
 from valuecraft.agents.fast.shortcuts import by_depth
 from valuecraft.agents.planners.policy_iteration import policy_improvement
 from valuecraft.agents.policy import NO_ACTION, as_chances, first_of
@@ -39,7 +39,13 @@ from valuecraft.world.mdp import MDP
 T = TypeVar("T")
 Work: TypeAlias = Generator[float, None, T]  # it pauses with the sweeps done since the last pause
 
-LOCAL_ROUNDS = 4  # in which only the unsettled states are evaluated
+
+def result_of(work: Work[T]) -> T:
+    while True:
+        try:
+            next(work)
+        except StopIteration as finished:
+            return finished.value
 
 
 class Floor(NamedTuple):
@@ -113,9 +119,9 @@ def _rise(mdp: MDP, graph: Graph, values: Floats, floor: Floor | None = None) ->
         if not unsettled.any():
             break
         slow_states |= unsettled
-        if is_large(mdp) and rounds < LOCAL_ROUNDS and slow_states.mean() < 0.25:
+        if is_large(mdp) and rounds < LOCAL_ROUNDS and slow_states.mean() <= FEW:
             part = part_of(mdp, slow_states, values)
-            found = (yield from optimal_values(part, Graph.of(part)))[:-2]
+            found = result_of(optimal_values(part, Graph.of(part)))[:-2]
             values[slow_states] = np.maximum(found, values[slow_states]) if from_below else found
             continue
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.graph import NEVER, Graph, forest
-from valuecraft.world.kernels import compiled, indices
+from valuecraft.world.kernels import compiled, indices, run_on_every_state, unsigned
 from valuecraft.world.mdp import MDP
 
 INVALID = -1e300  # the Q of an action that can't be taken; finite, for the sake of fast arithmetic
@@ -34,7 +34,7 @@ class Packed(NamedTuple):
 class Layout(NamedTuple):
     order: Ints  # [new number] → the MDP's own
     stranded: int  # how many come first, because they have no way to a goal
-    depths: Ints  # [block]: how far out it is
+    spans: Ints  # [block]: how many steps outwards it covers, which is several in a corridor
     first_dependent: Ints  # [block] → where the list of the blocks that depend on it begins
     dependents: Ints
 
@@ -43,8 +43,13 @@ def pack(mdp: MDP, graph: Graph) -> tuple[Packed, Layout]:
     n, n_actions, n_outcomes = mdp.next_state.shape
     table = graph.successors
     slots = (0,) * _at_least(4, table.shape[1])
-    arrays = mdp.probability, mdp.next_state, mdp.reward, mdp.valid
-    kinds, examples = compiled(_classify)(indices(n_actions), indices(n_outcomes), *arrays, table)
+    arrays = mdp.probability, unsigned(mdp.next_state), mdp.reward, mdp.valid, table
+    alike = np.empty(n, np.uint32)
+    run_on_every_state(_classify, mdp, indices(n_actions), indices(n_outcomes), *arrays, alike)
+    examples = np.flatnonzero(alike == np.arange(n, dtype=np.uint32))
+    kinds = np.empty(n, np.uint32)
+    kinds[examples] = np.arange(len(examples))
+    kinds = kinds.take(alike)
     coefficients = _coefficients(mdp, examples, table[examples], len(slots))
 
     order, steps, stranded = _outwards(mdp, graph)
@@ -57,7 +62,8 @@ def pack(mdp: MDP, graph: Graph) -> tuple[Packed, Layout]:
     packed = Packed(
         successors, new_kinds, coefficients.ravel(), (0,) * coefficients.shape[2], slots
     )
-    return packed, Layout(order, stranded, steps[order[::BLOCK]], *lists)
+    spans = np.abs(np.diff(steps[order[::BLOCK]], append=steps[order[-1]]))
+    return packed, Layout(order, stranded, spans, *lists)
 
 
 def _at_least(least: int, count: int) -> int:
@@ -100,6 +106,8 @@ def _coefficients(mdp: MDP, examples: Ints, successors: Ints, width: int) -> Flo
 
 
 def _classify(
+    first: int,
+    end: int,
     actions: Any,
     outcomes: Any,
     probability: Any,
@@ -107,14 +115,14 @@ def _classify(
     reward: Any,
     valid: Any,
     successors: Any,
-) -> Any:
-    """Each state's kind, and a state of each kind. A kind that is forgotten is listed again."""
+    alike: Any,
+) -> None:
+    """For each state, an example of its kind. A kind that is forgotten gets another example."""
     n, length = len(valid), 3 * len(actions) * len(outcomes)
-    kinds, examples, count = np.empty(n, np.uint32), np.empty(n, np.uint32), 0
     remembered = np.full(1 << HASH_BITS, -1, np.int32)
     descriptions, mine = np.empty(len(remembered) * length), np.empty(length)
     bits, slot_of = mine.view(np.uint64), np.zeros(n, np.int8)
-    for state in range(U(n)):
+    for state in range(first, end):
         for slot in range(successors.shape[1]):
             slot_of[successors[state, slot]] = slot
         slot_of[state] = -1
@@ -123,7 +131,7 @@ def _classify(
                 where, place = (state, action, outcome), 3 * (action * len(outcomes) + outcome)
                 p = probability[where] * valid[state, action]
                 mine[place], mine[place + 1] = p, reward[where]
-                mine[place + 2] = slot_of[U(next_state[where])] * (p > 0)
+                mine[place + 2] = slot_of[next_state[where]] * (p > 0)
 
         mixed = U(0)
         for place in range(length):
@@ -135,10 +143,8 @@ def _classify(
         if differs:
             for place in range(length):
                 descriptions[theirs + U(place)] = mine[place]
-            remembered[entry], examples[count] = count, state
-            count += 1
-        kinds[state] = remembered[entry]
-    return kinds, examples[:count]
+            remembered[entry] = state
+        alike[state] = remembered[entry]
 
 
 def _renumber(

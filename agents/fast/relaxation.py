@@ -12,6 +12,8 @@ from valuecraft.world.mdp import MDP
 Sweep = Callable[[Floats], Swept]
 
 MOST_ACTIONS, MOST_SUCCESSORS = 16, 32  # of a state, to be worth packing
+# While only a few of the states are slow to settle, the first rounds solve for just those.
+FEW, LOCAL_ROUNDS = 0.25, 4
 EXTRAPOLATED = 600  # sweeps; an MDP that needs more does not mix as well as it seemed to
 
 
