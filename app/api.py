@@ -7,8 +7,11 @@ from valuecraft.agents.analysis.breakpoints import Breakpoint, breakpoints
 from valuecraft.levels.catalog import DEFAULT_LEVEL, Catalog
 from valuecraft.levels.schema import checked_rules, suggest
 from valuecraft.world.errors import InputError
+from valuecraft.world.kernels import long_job
 from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.world import World, build_world
+
+VARIED_WITHOUT_COMPILING = 150  # states
 
 
 def load(
@@ -45,9 +48,10 @@ def vary(
     if low == high:
         raise InputError(f"The range is only {low}. Give two different ends.")
     found = []
-    for news in breakpoints(lambda at: world.with_rules(**{key: at}).mdp, low, high):
-        if isinstance(news, Breakpoint):
-            found.append(news)
-        else:
-            watch(news)
+    with long_job(world.mdp.n_states > VARIED_WITHOUT_COMPILING):
+        for news in breakpoints(lambda at: world.with_rules(**{key: at}).mdp, low, high):
+            if isinstance(news, Breakpoint):
+                found.append(news)
+            else:
+                watch(news)
     return found

@@ -1,8 +1,10 @@
 """A kernel is a plain Python function of loops over arrays. numba compiles it for a large job."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
@@ -27,6 +29,7 @@ LONGEST_UNROLLED = 8
 CORES = min(os.cpu_count() or 1, 8)
 
 _compiling = Lock()
+_is_long_job = ContextVar("is_long_job", default=False)
 
 
 @cache
@@ -36,8 +39,19 @@ def can_compile() -> bool:
 
 
 def is_large(mdp: MDP) -> bool:
-    """This depends on the MDP alone, so that the same MDP is always solved in the same way."""
-    return (mdp.n_states >= LARGE_STATES or mdp.next_state.size >= LARGE_ENTRIES) and can_compile()
+    """Not by whether numba is loaded yet: the same MDP is always solved in the same way."""
+    by_itself = mdp.n_states >= LARGE_STATES or mdp.next_state.size >= LARGE_ENTRIES
+    return (by_itself or _is_long_job.get()) and can_compile()
+
+
+@contextmanager
+def long_job(is_long: bool) -> Iterator[None]:
+    """Thousands of small solves repay loading numba, as one large one does."""
+    before = _is_long_job.set(is_long)
+    try:
+        yield
+    finally:
+        _is_long_job.reset(before)
 
 
 def run(kernel: Kernel, large: bool, *arguments: Any) -> Any:

@@ -18,8 +18,10 @@ from valuecraft.agents.fast.auto import optimum
 from valuecraft.agents.fast.magnify import levelled, usual_step
 from valuecraft.agents.policy import as_chances
 from valuecraft.agents.ties import LEAST_MARGIN, TIE
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.mdp import MDP
+
+NOISE = TIE / 10  # an advantage this small may be rounding
 
 
 class Breakpoint(NamedTuple):
@@ -34,7 +36,11 @@ class Trial(NamedTuple):
 
     @property
     def is_optimal(self) -> bool:
-        return bool(self.advantage.max() <= TIE)
+        return bool(self.advantage.max() <= NOISE)
+
+    @property
+    def trails(self) -> Bools:
+        return self.advantage < -NOISE
 
 
 def breakpoints(
@@ -59,22 +65,25 @@ def breakpoints(
         return Trial(at, _advantages(mdp_at(at), policy))
 
     good = trial(first)
+    has_trailed = good.trails
     for place in places:
         end = trial(place)
         while not end.is_optimal:
             done = (good.at - low) / (high - low)
-            is_hidden = np.abs(good.advantage) <= TIE
             good, bad = yield from _close_in(trial, good, end, gap, done)
-            at, before, gains = (good.at + bad.at) / 2, policy, bad.advantage > TIE
+            at, before = (good.at + bad.at) / 2, policy
+            # If an action was as good all along, rounding had only hidden its advantage.
+            is_real = (has_trailed & (bad.advantage > NOISE)).any()
+            beyond = min(bad.at + gap, place)  # so that changes which come together count as one
             while not bad.is_optimal:
-                better = bad.advantage.max(axis=1) > TIE
+                better = bad.advantage.max(axis=1) > NOISE
                 policy = np.where(better, bad.advantage.argmax(axis=1), policy)
-                bad = trial(bad.at)
-            # If the new actions were as good all along, rounding had only hidden a difference.
-            if (gains & ~is_hidden).any():
+                bad = trial(beyond)
+            if is_real:
                 yield Breakpoint(at, np.maximum(before, 0), np.maximum(policy, 0))
             good, end = bad, trial(place)
-        good = end
+            has_trailed = good.trails | (has_trailed & (policy == before)[:, None])
+        good, has_trailed = end, has_trailed | end.trails
         yield (place - low) / (high - low)
 
 
@@ -85,7 +94,7 @@ def _advantages(mdp: MDP, policy: Ints) -> Floats:
     own = np.arange(mdp.n_states), policy
     compared = mdp.valid & np.isfinite(q) & np.isfinite(values)[:, None]
     ahead = np.subtract(q, q[own][:, None], out=np.full(q.shape, -np.inf), where=compared)
-    return ahead / (sizes + sizes[own][:, None] + LEAST_MARGIN / TIE)
+    return ahead / (sizes + sizes[own][:, None] + LEAST_MARGIN / NOISE)
 
 
 def _close_in(
@@ -97,10 +106,10 @@ def _close_in(
         middle = (good.at + bad.at) / 2
         if bad.at - good.at <= gap or not good.at < middle < bad.at:
             break
-        gains = bad.advantage > TIE
+        gains = bad.advantage > NOISE
         with np.errstate(all="ignore"):
             slopes = (newer.advantage[gains] - older.advantage[gains]) / (newer.at - older.at)
-            roots = newer.at + (TIE - newer.advantage[gains]) / slopes
+            roots = newer.at + (NOISE - newer.advantage[gains]) / slopes
         roots = roots[(good.at <= roots) & (roots <= bad.at)]
         at = middle
         if len(roots) and step % 5:  # a little way in from either end, so that the gap closes

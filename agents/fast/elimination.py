@@ -29,7 +29,7 @@ def elimination_groups(chain: MDP) -> Ints | None:
     size = chain.n_states - 2
     if size <= 2 * UNCUT:
         return np.zeros(size, int)
-    tails, heads, _ = _links(chain)
+    tails, heads, _ = links_of(chain)
     links = Links.of(np.append(tails, heads), np.append(heads, tails), size)
     degrees = np.diff(links.first)
     is_hub = degrees > max(HUB, 10 * np.median(degrees))
@@ -64,7 +64,7 @@ def _batches(parents: Ints, sizes: Ints) -> Ints:
     return batches
 
 
-def _links(chain: MDP) -> tuple[Ints, Ints, Floats]:
+def links_of(chain: MDP) -> tuple[Ints, Ints, Floats]:
     """The moves from one state to another that is no ending, and their chances."""
     size = chain.n_states - 2
     to, chances = chain.next_state[:size, 0], chain.probability[:size, 0]
@@ -72,15 +72,21 @@ def _links(chain: MDP) -> tuple[Ints, Ints, Floats]:
     return np.nonzero(is_link)[0], to[is_link], chances[is_link]
 
 
+def own_columns(chain: MDP, rewards: Floats, leak: float) -> Floats:
+    """For each state: the chance that the next step is the last, and then its rewards."""
+    size = chain.n_states - 2
+    ending = chain.expect(chain.next_state >= size)[:size]
+    return np.hstack([leak + chain.gamma * ending, rewards[:size]])
+
+
 def eliminate(chain: MDP, groups: Ints, rewards: Floats, leak: float) -> Floats:
-    """The sums of rewards [state, kind]. The `leak` is 1 − γ, which may be too small for γ to show."""
+    """The sums of rewards [state, kind]. The `leak` is 1 − γ, however small."""
     size = len(groups)
     order = np.argsort(groups, kind="stable")
     rank = np.argsort(order)
-    tails, heads, chances = _links(chain)
+    tails, heads, chances = links_of(chain)
     tails, heads, chances = rank[tails], rank[heads], chain.gamma * chances
-    ending = chain.expect(chain.next_state >= size)[:size]
-    own = np.hstack([leak + chain.gamma * ending, rewards[:size]])[order]  # the leak, the rewards
+    own = own_columns(chain, rewards, leak)[order]
     extra, groups = own.shape[1], groups[order]
 
     earlier = np.minimum(tails, heads)  # a link is dealt with when the first of its ends goes

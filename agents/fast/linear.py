@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from valuecraft.agents.fast.banded import eliminate_band
 from valuecraft.agents.fast.elimination import eliminate, elimination_groups
 from valuecraft.agents.fast.parts import part_of, paying
 from valuecraft.agents.fast.relaxation import FEW, LOCAL_ROUNDS, quick_sweeps
@@ -12,6 +13,7 @@ from valuecraft.agents.ties import TIE
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.errors import ValuecraftError
 from valuecraft.world.graph import Graph
+from valuecraft.world.kernels import is_large
 from valuecraft.world.mdp import MDP
 
 CANCELLED = 1e-13  # a sum this small, beside the numbers added, is 0
@@ -27,8 +29,10 @@ def totals(chain: MDP, region: Bools, rewards: Floats) -> Floats:
     sums = np.zeros(rewards.shape)
     if not region.any():
         return sums
-    part, rewards = part_of(chain, region), np.pad(rewards[region], ((0, 2), (0, 0)))
-    found = _by_sweeps(part, rewards)
+    part, rewards = part_of(chain, region), np.vstack([rewards[region], sums[:1], sums[:1]])
+    found = eliminate_band(part, rewards) if is_large(part) else None
+    if found is None:
+        found = _by_sweeps(part, rewards)
     if found is None:
         found = _by_elimination(part, rewards)
     if found is None:
