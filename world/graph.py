@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.kernels import indices, is_large, run, run_on_every_state, unsigned
+from valuecraft.world.kernels import compiled, indices, is_large, run, run_on_every_state, unsigned
 from valuecraft.world.mdp import MDP
 
 NEVER = -1
@@ -22,7 +22,7 @@ class Links(NamedTuple):
 
     @classmethod
     def of(cls, tails: Ints, heads: Ints, n_states: int) -> "Links":
-        first = np.append(0, np.bincount(tails, minlength=n_states).cumsum())
+        first = np.concatenate([[0], np.bincount(tails, minlength=n_states).cumsum()])
         neighbours = heads[np.argsort(tails, kind="stable")]
         return cls(first.astype(np.uint32), neighbours.astype(np.uint32))
 
@@ -86,6 +86,11 @@ class Graph:
         """[state, slot]: each other state that it may lead to, once. Spare slots hold itself."""
         mdp = self.mdp
         n_states, n_actions, n_outcomes = mdp.next_state.shape
+        if not is_large(mdp):  # uncompiled, sorting is quicker than the loop
+            itself = np.arange(n_states, dtype=np.uint32)[:, None]
+            is_possible = (mdp.possible & self.allowed[:, :, None]).reshape(n_states, -1)
+            table = np.sort(np.where(is_possible, mdp.next_state.reshape(n_states, -1), itself))
+            return np.where(np.diff(table, prepend=-1) > 0, table, itself).astype(np.uint32)
         table = np.empty((n_states, n_actions * n_outcomes), np.uint32)
         used = np.empty(n_states, np.int32)
         allowed = self.allowed.view()
@@ -97,9 +102,13 @@ class Graph:
 
     @cached_property
     def predecessors(self) -> Links:
-        first = np.zeros(self.mdp.n_states + 2, np.uint32)
+        n_states = self.mdp.n_states
+        if not is_large(self.mdp):
+            is_link = self.successors != np.arange(n_states)[:, None]
+            return Links.of(self.successors[is_link], is_link.nonzero()[0], n_states)
+        first = np.zeros(n_states + 2, np.uint32)
         neighbours = np.empty(self.successors.size, np.uint32)
-        run(_list_predecessors, is_large(self.mdp), self.successors, first, neighbours)
+        compiled(_list_predecessors)(self.successors, first, neighbours)
         return Links(first[:-1], neighbours)
 
     @cached_property

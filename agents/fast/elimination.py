@@ -17,7 +17,7 @@ from valuecraft.world.graph import Links, forest
 from valuecraft.world.kernels import is_large
 from valuecraft.world.mdp import MDP
 
-UNCUT = 96  # states; cutting a smaller piece costs more than it saves
+UNCUT = 64  # states; cutting a smaller piece costs more than it saves
 WIDEST_CUT = 4000  # a graph that needs a wider one would fill the memory
 HUB = 64  # links; a state with more, such as a start that all return to, would spoil every cut
 LONGEST = 1e290  # steps; floating point can't tell a longer episode from an endless one
