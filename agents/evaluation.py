@@ -12,6 +12,11 @@ from valuecraft.world.errors import UnboundedError
 from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
+ENDLESS_GAIN = (
+    "The values are unbounded: with γ = 1, the Creeper can go on collecting rewards for ever. "
+    "Lower γ, or take away the reward that can be had again and again."
+)
+
 
 def exact_values(mdp: MDP, policy: Floats) -> Floats:
     """The values of taking each action with these chances [state, action]. Some may be −∞."""
@@ -22,9 +27,6 @@ def exact_values(mdp: MDP, policy: Floats) -> Floats:
     if mdp.gamma == 1:
         endless = ~graph.can_reach(~paid)  # these collect rewards for ever
         if gains(chain, endless):
-            raise UnboundedError(
-                "The values are unbounded: with γ = 1, the Creeper can go on collecting rewards "
-                "for ever. Lower γ, or take away the reward that can be had again and again."
-            )
+            raise UnboundedError(ENDLESS_GAIN)
         doomed = graph.can_reach(endless)
     return np.where(doomed, -np.inf, totals(chain, paid & ~doomed, reward)[:, 0])

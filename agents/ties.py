@@ -82,9 +82,9 @@ def _rank(
     sizes: Any,
 ) -> None:
     """An action is among the best if, give or take its margin, no other is sure to be better."""
-    at_most = [0.0] * len(actions)
+    at_most, own_size = [0.0] * len(actions), [0.0] * len(actions)
     for state in range(first, end):
-        bar, top, top_size = -np.inf, -np.inf, 0.0
+        bar, top = -np.inf, -np.inf
         for action in range(len(actions)):
             q, size = 0.0, 0.0
             for outcome in range(len(outcomes)):
@@ -93,12 +93,15 @@ def _rank(
                 q += p * (r + ahead)
                 size += p * (abs(r) + abs(ahead))
             margin = TIE * size + doubt if size < np.inf else 0.0
-            at_most[action] = q + margin
+            at_most[action], own_size[action] = q + margin, size
             q = q if valid[state, action] else -np.inf
-            bar, top, top_size = max(bar, q - margin), max(top, q), size if q > top else top_size
-        highest[state], sizes[state] = top if top > -np.inf else values[state], top_size
+            bar, top = max(bar, q - margin), max(top, q)
+        top_size = 0.0
         for action in range(len(actions)):
-            best[state, action] = valid[state, action] & (at_most[action] >= bar)
+            is_best = valid[state, action] & (at_most[action] >= bar)
+            best[state, action] = is_best
+            top_size = max(top_size, own_size[action] if is_best else 0.0)
+        highest[state], sizes[state] = (top, top_size) if top > -np.inf else (values[state], 0.0)
 
 
 def _most_progress(

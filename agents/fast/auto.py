@@ -8,8 +8,8 @@ import numpy as np
 
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.evaluation import exact_values
-from valuecraft.agents.fast.magnify import discounted_optimum, undiscounted_optimum
-from valuecraft.agents.fast.optimum import Work
+from valuecraft.agents.fast.magnify import discounted_optimum
+from valuecraft.agents.fast.optimum import Work, ranked_optimum
 from valuecraft.agents.fast.shortcuts import with_no_close_calls
 from valuecraft.agents.policy import as_chances
 from valuecraft.agents.ties import towards_goal
@@ -41,9 +41,11 @@ def optimum(mdp: MDP) -> Estimate:
 
 
 def _optimum(mdp: MDP) -> Work[Estimate]:
-    graph = Graph.of(mdp)
-    find = discounted_optimum if mdp.gamma < 1 else undiscounted_optimum
-    values, best, bound = yield from find(mdp, graph)
+    graph, bound = Graph.of(mdp), None
+    if mdp.gamma < 1:
+        values, best, bound = yield from discounted_optimum(mdp, graph)
+    else:
+        values, (best, _, _) = yield from ranked_optimum(mdp, graph)
     if mdp.gamma < 1 or every_loop_costs(mdp):
         actions = towards_goal(graph, best)
     else:

@@ -14,7 +14,7 @@ from valuecraft.agents.bellman import ROUNDING, distance, q_sizes, tidy
 from valuecraft.agents.fast.optimum import Work, ranked_optimum, typical_reward
 from valuecraft.agents.fast.parts import part_of
 from valuecraft.agents.policy import as_chances
-from valuecraft.agents.ties import TIE, towards_goal
+from valuecraft.agents.ties import towards_goal
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.graph import Graph, fans_out
 from valuecraft.world.mdp import MDP
@@ -28,14 +28,7 @@ MOST_PLATEAUS = 4
 class Optimum(NamedTuple):
     values: Floats
     best: Bools
-    error_bound: float | None
-
-
-def undiscounted_optimum(mdp: MDP, graph: Graph) -> Work[Optimum]:
-    values, (best, _, sizes) = yield from ranked_optimum(mdp, graph)
-    # Ten steps of −0.1 and a goal of 1 come to 0, and not to the −8e-17 that rounding leaves.
-    values[np.abs(values) < TIE * sizes] = 0
-    return Optimum(values, best, None)
+    error_bound: float
 
 
 def discounted_optimum(mdp: MDP, graph: Graph) -> Work[Optimum]:
@@ -49,7 +42,7 @@ def discounted_optimum(mdp: MDP, graph: Graph) -> Work[Optimum]:
         heights = np.minimum(heights, np.abs(again.values))
         best[is_finer], old = again.best[is_finer], values
         values = np.where(is_finer, _restored(mdp, again.values, other), values)
-        bound = (bound or 0) + distance(old, values)
+        bound = bound + distance(old, values)
     return Optimum(values, best, bound)
 
 
@@ -86,16 +79,14 @@ def _restored(mdp: MDP, heights: Floats, step: float) -> Floats:
 
 def _from_plateau(mdp: MDP, graph: Graph, step: float) -> Work[Optimum]:
     heights, best, bound = yield from _however_faint(levelled(mdp, step), graph, MOST_SCALINGS)
-    return Optimum(heights, best, (bound or 0) + 2 * _blur(mdp, step))
+    return Optimum(heights, best, bound + 2 * _blur(mdp, step))
 
 
 def _however_faint(mdp: MDP, graph: Graph, scalings: int) -> Work[Optimum]:
     values, (best, backed_up, sizes) = yield from ranked_optimum(mdp, graph)
-    magnitudes = np.abs(values)
     change = np.abs(backed_up - values).max() + ROUNDING * sizes.max() + FAINT
     found = Optimum(values, best, float(change / (1 - mdp.gamma)))
-    values[magnitudes < ROUNDING * sizes] = 0
-    faint = magnitudes < FAINT
+    faint = np.abs(values) < FAINT
     if not values[faint].any():
         return found
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from valuecraft.agents.evaluation import exact_values
+from valuecraft.agents.evaluation import ENDLESS_GAIN, exact_values
 from valuecraft.agents.fast.parts import part_of
 from valuecraft.agents.fast.relaxation import FEW, LOCAL_ROUNDS, sweeps_for
 from valuecraft.agents.fast.shortcuts import by_depth
@@ -32,6 +32,7 @@ from valuecraft.agents.undiscounted import (
     without_loitering,
 )
 from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.errors import UnboundedError
 from valuecraft.world.graph import NEVER, Graph
 from valuecraft.world.kernels import is_large
 from valuecraft.world.mdp import MDP
@@ -74,14 +75,25 @@ class Floor(NamedTuple):
 
 def ranked_optimum(mdp: MDP, graph: Graph) -> Work[tuple[Floats, Ranking]]:
     """The optimal values, and how the actions compare by them."""
+    found = None
     is_firm = mdp.next_state.shape[2] == 1
     if is_firm and mdp.goal.any() and (mdp.gamma < 1 or every_loop_costs(mdp)):
         stranded = typical_reward(mdp) / (1 - mdp.gamma) if mdp.gamma < 1 else -np.inf
-        if found := by_depth(mdp, graph, stranded):
-            yield 1
-            return found
-    values = yield from optimal_values(mdp, graph)
-    return values, rank_actions(mdp, values)
+        found = by_depth(mdp, graph, stranded)
+        yield 1
+    if found:
+        values, ranking = found
+    else:
+        values = yield from optimal_values(mdp, graph)
+        ranking = rank_actions(mdp, values)
+
+    # Ten steps of −0.1 and a goal of 1 come to 0. What rounding leaves must not lure other states.
+    cancelled = (np.abs(values) < TIE / 10 * ranking.sizes) & (values != 0)
+    if cancelled.any():
+        pinned = replace(mdp, valid=mdp.valid & ~cancelled[:, None])
+        values = yield from optimal_values(pinned, Graph.of(pinned))
+        ranking = rank_actions(mdp, values)
+    return values, ranking
 
 
 def optimal_values(mdp: MDP, graph: Graph) -> Work[Floats]:
@@ -127,11 +139,11 @@ def _rise(mdp: MDP, graph: Graph, values: Floats, floor: Floor | None = None) ->
 
         best = best_actions(mdp, values)
         greedy = without_loitering(graph, values, best) if from_below else towards_goal(graph, best)
-        if (
-            floor is None
-        ):  # at γ = 1, a greedy policy may be in a loop whose cost it has yet to learn
-            floor = Floor.of(mdp, greedy) if mdp.gamma < 1 else _cautious(mdp, graph)
-            floor = floor if mdp.gamma < 1 else floor.raised_by(mdp, greedy) or floor
+        if floor is None and mdp.gamma < 1:
+            floor = Floor.of(mdp, greedy)
+        elif floor is None:  # a greedy policy may be in a loop whose cost it has yet to learn
+            cautious = _cautious(mdp, graph)
+            floor = cautious.raised_by(mdp, greedy) or cautious
         elif higher := floor.raised_by(mdp, greedy) or floor.improved(mdp):
             floor = higher
         else:
@@ -170,9 +182,8 @@ def _cautious(mdp: MDP, graph: Graph) -> Floor:
 def _refuse_paid_waiting(mdp: MDP) -> None:
     """Sweeps in place solve for staying put, which has no answer if it pays."""
     moves = mdp.expect(mdp.next_state != np.arange(mdp.n_states)[:, None, None])
-    paid_to_wait = mdp.valid & (moves == 0) & (mdp.expected_reward > 0)
-    if paid_to_wait.any():
-        exact_values(mdp, paid_to_wait / np.maximum(paid_to_wait.sum(axis=1, keepdims=True), 1))
+    if (mdp.valid & (moves == 0) & (mdp.expected_reward > 0)).any():
+        raise UnboundedError(ENDLESS_GAIN)
 
 
 def _refuse_endless_gain(mdp: MDP, doomed: Bools) -> Work[None]:
