@@ -106,7 +106,7 @@ def _print_level(
 
 
 def _whose_odds(solution: Solution) -> str:
-    """After two sweeps the values look two steps ahead, but the odds are still a whole episode's."""
+    """After two sweeps the values look two steps ahead, but the odds are a whole episode's."""
     if solution.is_optimal:
         return ""
     if solution.estimate.policy is None:

@@ -75,7 +75,7 @@ class Exact:
         return np.where(np.abs(values) > 1e50, np.copysign(np.inf, values), values)
 
     def within(self, share, plateau=0):
-        """[state, action]: those whose Q is short of the best by at most a share of what is at stake.
+        """[state, action]: those short of the best Q by at most a share of what is at stake.
 
         The stake is measured from the `plateau`, the step reward of an episode that never ends.
         """

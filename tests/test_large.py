@@ -1,4 +1,4 @@
-"""The tuned solver, generated worlds, and the window at scale."""
+"""Large levels, generated worlds, and the window at scale."""
 
 import json
 import os

@@ -61,7 +61,7 @@ def check_every_route(mdp, plateau=0, routes=ROUTES):
     return first
 
 
-@settings(max_examples=60, phases=["generate"])
+@settings(max_examples=60)
 @given(
     random_layers(ALL_SYMBOLS, (5, 3, 5)),
     st.sampled_from([0, 0.5, 0.9, 0.999, 1]),
@@ -88,7 +88,7 @@ def valley(seed, length, hazard="L", **rules):
     return flat("/".join(map("".join, rows)), **rules).mdp
 
 
-@settings(max_examples=12, phases=["generate"])
+@settings(max_examples=12)
 @given(
     st.integers(0, 99),
     st.sampled_from([0.5, 0.9, 0.99, 1]),

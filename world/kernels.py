@@ -10,7 +10,6 @@ from hashlib import sha256
 from importlib.util import find_spec
 from inspect import getclosurevars, isfunction
 from itertools import pairwise
-from marshal import dumps
 from pathlib import Path
 from threading import Lock
 from types import FunctionType
@@ -114,7 +113,7 @@ def _compile(kernel: Kernel) -> Kernel:
 def _fingerprint(function: Kernel) -> str:
     """Of its code, its constants and its helpers, each of which is made known to numba."""
     code, used = function.__code__, getclosurevars(function)
-    digest = sha256(dumps((code.co_code, code.co_consts, code.co_names), 2))
+    digest = sha256(repr((code.co_code, code.co_consts, code.co_names)).encode())
     digest.update(repr(_numbers_in(used.globals)).encode())
     for _, value in sorted({**used.globals, **used.nonlocals}.items()):
         if isfunction(value):

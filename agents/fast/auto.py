@@ -15,13 +15,13 @@ from valuecraft.agents.policy import as_chances
 from valuecraft.agents.ties import towards_goal
 from valuecraft.agents.undiscounted import every_loop_costs, without_loitering
 from valuecraft.world.arrays import Bools, Ints
-from valuecraft.world.graph import Graph, fans_out
+from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
 
 def auto(mdp: MDP, tol: float = 1e-6) -> Iterator[Estimate]:
     """Only the last estimate has values. The others are pauses, at which a caller may give up."""
-    if mdp.gamma < 1 and fans_out(mdp) and (early := with_no_close_calls(mdp, tol)):
+    if mdp.gamma < 1 and (early := with_no_close_calls(mdp, tol)):
         yield early
         return
     work, sweeps = _optimum(mdp), 0.0

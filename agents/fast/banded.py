@@ -12,17 +12,21 @@ from valuecraft.world.arrays import Floats
 from valuecraft.world.kernels import compiled
 from valuecraft.world.mdp import MDP
 
-MOST_STATES, MOST_WORK = 10_000, 10_000_000  # the work is states × reach²
+MOST_WORK = 10_000_000  # states × reach²
+ALWAYS_NARROW = 12  # a reach at which it is the quickest way at any size
 
 
 def eliminate_band(chain: MDP, rewards: Floats) -> Floats | None:
     """The sums of rewards [state, kind]; or None if the band is too wide."""
     size = chain.n_states - 2
-    if size > MOST_STATES:
-        return None
+    widest = max((MOST_WORK / size) ** 0.5, ALWAYS_NARROW)
+    sample = np.arange(0, size, 1 + size // 50)
+    ahead = chain.next_state[sample, 0]
+    if ((np.abs(ahead - sample[:, None]) > widest) & (ahead < size)).any():
+        return None  # without going through a million links to find out
     tails, heads, chances = links_of(chain)
     reach = int(np.abs(heads - tails).max(initial=1))
-    if size * reach**2 > MOST_WORK:
+    if reach > widest:
         return None
     width = 2 * reach + 1
     cells = tails * width + heads - tails + reach

@@ -101,13 +101,13 @@ def _sweep(
                 if visits[block] > MOST_VISITS and spare < 0:
                     given_up[block] = True
                     continue
-                states = range(block * U(BLOCK), block * U(BLOCK) + U(BLOCK))
-                if visits[block] & (PATIENCE - 1) == 0:
-                    for state in states:
+                if visits[block] % PATIENCE == 0:
+                    for state in range(block * U(BLOCK), block * U(BLOCK) + U(BLOCK)):
                         overshoots[state] = overshoots[state] / 2
                 moved = update_block(packed, block, values, overshoots, gamma)
                 for _ in range(1, min(spans[block], BLOCK) if moved else 0):
                     update_block(packed, block, values, overshoots, gamma)
+                    visits[block] += 1
                 if moved:
                     stale[block], back = True, min(back, int(block))
                     for link in range(first_dependent[block], first_dependent[block + U(1)]):

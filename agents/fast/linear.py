@@ -77,7 +77,8 @@ def _by_sweeps(chain: MDP, rewards: Floats) -> Floats | None:
 
 def _swept(chain: MDP, graph: Graph) -> Floats | None:
     """A few states that are slow to settle, such as those of a trap, are solved directly."""
-    values, slow_states = np.zeros(chain.n_states), np.zeros(chain.n_states, bool)
+    values: Floats = np.zeros(chain.n_states)
+    slow_states = np.zeros(chain.n_states, bool)
     if not chain.reward.any():
         return values
     if (sweep := quick_sweeps(chain, graph)) is None:

@@ -11,17 +11,23 @@ from valuecraft.agents.fast.synchronous import LEAST_CHANGE, SETTLED, extrapolat
 from valuecraft.agents.policy import first_of
 from valuecraft.agents.ties import Ranking, rank_actions
 from valuecraft.world.arrays import Floats
-from valuecraft.world.graph import Graph
+from valuecraft.world.graph import Graph, fans_out
 from valuecraft.world.kernels import is_large, run
 from valuecraft.world.mdp import MDP
 
 
 def with_no_close_calls(mdp: MDP, tol: float) -> Estimate | None:
     """Stop well short of rounding, if the error that is left could not change any choice."""
+    if fans_out(mdp):
+        most = EXTRAPOLATED
+    elif is_large(mdp) and not mdp.terminal.any():  # so all states share one slow error
+        most = EXTRAPOLATED // 2
+    else:
+        return None
     scale = float(np.abs(mdp.expected_reward).max())
     bound = min(tol, scale * min(1e-7, 0.003 / mdp.n_states))  # the more states, the closer calls
     enough = bound * (1 - mdp.gamma) / 2
-    values, _, sweeps = extrapolated_sweeps(mdp, np.zeros(mdp.n_states), EXTRAPOLATED, enough)
+    values, _, sweeps = extrapolated_sweeps(mdp, np.zeros(mdp.n_states), most, enough)
     best, highest, sizes = rank_actions(mdp, values, doubt=bound)
     proved = float(np.abs(highest - values).max() + ROUNDING * sizes.max()) / (1 - mdp.gamma)
     has_digits = (mdp.terminal | (sizes >= 1e6 * proved)).all()

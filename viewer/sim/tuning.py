@@ -27,7 +27,7 @@ class Tuning:
         self.dragging = False
         self.wants_odds = True
         self._hurried = False
-        self._warm = False  # whether the solver's kernels are loaded
+        self._warm: set[int] = set()  # the numbers of outcomes for which kernels are loaded
         self._turn = 0  # the sliders take turns to search
         self._solving: Future[Solved] | None = None
         self._outdated = Event()
@@ -99,18 +99,15 @@ class Tuning:
     def _is_quick(self, world: World) -> bool:
         """Compiled sweeps take less than a frame here, unless γ is so near 1 that they stall."""
         mdp = world.mdp
-        return (
-            self._warm
-            and is_large(mdp)
-            and mdp.n_states <= AT_ONCE_IF_COMPILED
-            and mdp.gamma <= 0.99
-        )
+        is_warm = is_large(mdp) and mdp.next_state.shape[2] in self._warm
+        return is_warm and mdp.n_states <= AT_ONCE_IF_COMPILED and mdp.gamma <= 0.99
 
     def _take(self, job: Future[Solved]) -> None:
         self._solving = None
         if not isinstance(job.exception(), CancelledError):
             solved = job.result()
-            self._warm |= is_large(solved.world.mdp)
+            if is_large(mdp := solved.world.mdp):
+                self._warm.add(mdp.next_state.shape[2])
             is_current = solved.world.cells is self.home.cells
             self.solved = solved if is_current else solved.carried_to(self.solved.world)
 
