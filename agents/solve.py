@@ -18,7 +18,7 @@ from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
 from valuecraft.world.mdp import MDP
 
-PATIENCE = 100_000  # sweeps or rounds × states, after which some planners hand over to `auto`
+HAND_OVER_AT = 100_000  # sweeps or rounds × states, after which some planners hand over to `auto`
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -153,4 +153,6 @@ def run_planner(
 
 def _is_dragging_on(mdp: MDP, estimate: Estimate) -> bool:
     ends_a_round = estimate.phase in ("sweep", "improve")
-    return ends_a_round and not estimate.converged and estimate.sweeps * mdp.n_states >= PATIENCE
+    return (
+        ends_a_round and not estimate.converged and estimate.sweeps * mdp.n_states >= HAND_OVER_AT
+    )

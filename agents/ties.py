@@ -21,12 +21,12 @@ class Ranking(NamedTuple):
     sizes: Floats  # [state]: the same with no minus signs, which is what its rounding goes by
 
 
-def rank_actions(mdp: MDP, values: Floats, doubt: float = 0.0) -> Ranking:
+def rank_actions(mdp: MDP, values: Floats, tie: float = TIE, doubt: float = 0.0) -> Ranking:
     """Given how wrong the values may be, `best` is every action that may be the best."""
     ranking = Ranking(np.empty_like(mdp.valid), np.empty(mdp.n_states), np.empty(mdp.n_states))
     arrays = mdp.probability, unsigned(mdp.next_state), mdp.reward, mdp.valid
     values = np.require(values, float, ["C", "W"])
-    numbers = float(mdp.gamma), doubt + LEAST_MARGIN
+    numbers = float(mdp.gamma), tie, doubt + LEAST_MARGIN
     run_on_every_state(_rank, mdp, *_loops(mdp), *arrays, *numbers, values, *ranking)
     return ranking
 
@@ -75,6 +75,7 @@ def _rank(
     reward: Any,
     valid: Any,
     gamma: float,
+    tie: float,
     doubt: float,
     values: Any,
     best: Any,
@@ -92,7 +93,7 @@ def _rank(
                 ahead = gamma * values[next_state[state, action, outcome]] if p > 0 else 0.0
                 q += p * (r + ahead)
                 size += p * (abs(r) + abs(ahead))
-            margin = TIE * size + doubt if size < np.inf else 0.0
+            margin = tie * size + doubt if size < np.inf else 0.0
             at_most[action], own_size[action] = q + margin, size
             q = q if valid[state, action] else -np.inf
             bar, top = max(bar, q - margin), max(top, q)

@@ -13,12 +13,18 @@ from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
 
-def every_loop_costs(mdp: MDP) -> bool:
-    """Then Bellman's equation has one solution, as it does with a discount."""
-    is_free = mdp.valid & (mdp.expected_reward >= 0)
-    states = np.flatnonzero(is_free.any(axis=1))
-    may_end = (mdp.probability[states] > 0) & mdp.terminal[mdp.next_state[states]]
-    return bool((may_end.any(axis=2) | ~is_free[states]).all())
+def least_cost(mdp: MDP) -> float:
+    """Every action that can't end the episode costs this much, or more.
+
+    If it is above 0, Bellman's equation has one solution, as it does with a discount.
+    """
+    reward, every = mdp.expected_reward, slice(None, None, 1 + mdp.n_states // 100)
+    sample = reward[every][mdp.valid[every]]
+    usual = float(np.median(sample)) if len(sample) else -np.inf
+    pays_more = mdp.valid & (reward > usual)  # which leaves few to look at, on a large level
+    states = np.flatnonzero(pays_more.any(axis=1))
+    ends = (mdp.probability[states] > 0) & mdp.terminal[mdp.next_state[states]]
+    return -float(reward[states].max(where=pays_more[states] & ~ends.any(axis=2), initial=usual))
 
 
 def without_loitering(graph: Graph, values: Floats, best: Bools) -> Ints:

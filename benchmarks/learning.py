@@ -11,7 +11,7 @@ import valuecraft as vc
 from valuecraft.agents.learners.table import LEARNERS
 
 ROUNDS = 3
-LEARNING_TARGET, STEP_TARGET = 500, 2
+LEARNING_TARGET, STEP_TARGET = 1000, 2
 
 # It needs numpy 1, so it runs in an environment of its own.
 PEER = """
@@ -59,7 +59,8 @@ def peak_megabytes(mdp: vc.MDP, max_steps: int) -> float:
 
 def main() -> None:
     mdp = vc.load("lake-8x8").mdp
-    vc.learn(mdp)  # loads the compiled code
+    for method in LEARNERS:
+        vc.learn(mdp, method)  # loads the compiled code
     peer = max(peer_rate() for _ in range(ROUNDS))
     print(f"bettermdptools' Q-learning: {peer:,.0f} steps a second (target {LEARNING_TARGET}×)")
     for method, episodes in [*((each, 50_000) for each in LEARNERS), ("q-learning", 2000)]:

@@ -145,3 +145,32 @@ def test_an_open_field_ties_east_with_south_on_both_sides_of_the_threshold(side)
     best = result.best.reshape(side, side, 4)
     assert best[:-1, :-1, [EAST, SOUTH]].all() and best.sum() == 2 * side * (side - 1)
     assert len(path(mdp, result.policy, 0)) == 2 * side - 1
+
+
+def treacherous(seed):
+    """Slips are rare and steps are free, so the safest way can take a trillion of them."""
+    rows = np.random.default_rng(seed).choice(list(".#L"), (14, 9), p=[0.72, 0.12, 0.16])
+    rows[0, 0], rows[-1, -1] = "S", "G"
+    return flat("/".join(map("".join, rows)), gamma=1, slip=0.002, bump_reward=-2).mdp
+
+
+@pytest.mark.parametrize("seed", [4, 30, 156, 374])
+@pytest.mark.parametrize("name", ["numpy", "compiled"])
+def test_losses_too_small_to_see_do_not_add_up(name, seed):
+    mdp = treacherous(seed)
+    with route(name):
+        result = vc.solve(mdp)
+    only_its_policy = replace(mdp, valid=result.chances > 0)
+    assert result.values == pytest.approx(Exact(only_its_policy, result.policy).values, abs=1e-6)
+    assert result.values == pytest.approx(Exact(mdp, result.policy).values, abs=1e-6)
+
+
+def test_a_loop_that_costs_next_to_nothing_is_still_left():
+    table = {0: {0: [(1, 0, -1e-10, False)], 1: [(1, 0, -300, True)]}, 1: {0: [(1, 1, 1, True)]}}
+    assert vc.solve(vc.MDP.from_table(table, gamma=1)).odds == (0, 1, 1)
+
+
+@pytest.mark.parametrize("gamma", [0.9, 1])
+def test_a_small_value_beside_a_huge_gamble_is_kept(gamma):
+    table = {0: {0: [(0.5, 0, 1e10, True), (0.5, 0, -1e10, True)], 1: [(1, 0, 0.001, True)]}}
+    assert vc.solve(vc.MDP.from_table(table, gamma)).values[0] == 0.001

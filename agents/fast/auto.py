@@ -6,15 +6,14 @@ from math import ceil
 
 import numpy as np
 
+from valuecraft.agents.bellman import distance
 from valuecraft.agents.estimate import Estimate
-from valuecraft.agents.evaluation import exact_values
+from valuecraft.agents.fast.long_episodes import LONG, trusted_optimum
 from valuecraft.agents.fast.magnify import discounted_optimum
 from valuecraft.agents.fast.optimum import Work, ranked_optimum
 from valuecraft.agents.fast.shortcuts import with_no_close_calls
-from valuecraft.agents.policy import as_chances
 from valuecraft.agents.ties import towards_goal
-from valuecraft.agents.undiscounted import every_loop_costs, without_loitering
-from valuecraft.world.arrays import Bools, Ints
+from valuecraft.agents.undiscounted import least_cost
 from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
 
@@ -44,24 +43,14 @@ def _optimum(mdp: MDP) -> Work[Estimate]:
     graph, bound = Graph.of(mdp), None
     if mdp.gamma < 1:
         values, best, bound = yield from discounted_optimum(mdp, graph)
+        may_be_long = (1 - mdp.gamma) * LONG < 1
     else:
-        values, (best, _, _) = yield from ranked_optimum(mdp, graph)
-    if mdp.gamma < 1 or every_loop_costs(mdp):
+        cost = least_cost(mdp)
+        values, (best, _, sizes) = yield from ranked_optimum(mdp, graph, has_one_solution=cost > 0)
+        may_be_long = cost * LONG <= sizes.max()
+    if may_be_long:
+        trusted, best, actions = yield from trusted_optimum(graph, values, best)
+        values, bound = trusted, bound and bound + distance(values, trusted)
+    else:
         actions = towards_goal(graph, best)
-    else:
-        actions = yield from _quickest(mdp, best, without_loitering(graph, values, best))
     return Estimate(values, 0, "solved", bound, converged=True, best=best, actions=actions)
-
-
-def _quickest(mdp: MDP, best: Bools, actions: Ints) -> Work[Ints]:
-    """With no discount, nothing else is in a hurry: take the fewest steps that succeed as often."""
-    if mdp.next_state.shape[2] == 1 or best.sum(axis=1).max() < 2:
-        return actions
-    chances, wins = as_chances(mdp, actions), mdp.goal[mdp.next_state].astype(float)
-    success = exact_values(replace(mdp, reward=wins), chances)
-    as_often = mdp.expect(wins + success[mdp.next_state]) >= success[:, None] * (1 - 1e-10)
-    allowed = ((best & as_often) | (chances > 0)) & (success[:, None] > 0)
-    race = replace(mdp, valid=allowed, reward=np.full_like(mdp.reward, -1))
-    quickest = yield from _optimum(race)
-    assert quickest.actions is not None
-    return np.where(success > 0, quickest.actions, actions)

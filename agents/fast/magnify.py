@@ -83,7 +83,7 @@ def _from_plateau(mdp: MDP, graph: Graph, step: float) -> Work[Optimum]:
 
 
 def _however_faint(mdp: MDP, graph: Graph, scalings: int) -> Work[Optimum]:
-    values, (best, backed_up, sizes) = yield from ranked_optimum(mdp, graph)
+    values, (best, backed_up, sizes) = yield from ranked_optimum(mdp, graph, has_one_solution=True)
     change = np.abs(backed_up - values).max() + ROUNDING * sizes.max() + FAINT
     found = Optimum(values, best, float(change / (1 - mdp.gamma)))
     faint = np.abs(values) < FAINT

@@ -7,18 +7,17 @@ is better than the best, so from the first evaluation on the values only rise.
 from collections.abc import Generator
 from dataclasses import replace
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from valuecraft.agents.evaluation import ENDLESS_GAIN, exact_values
+from valuecraft.agents.evaluation import ENDLESS_GAIN
+from valuecraft.agents.fast.floor import Floor
 from valuecraft.agents.fast.parts import part_of
 from valuecraft.agents.fast.relaxation import FEW, LOCAL_ROUNDS, sweeps_for
 from valuecraft.agents.fast.shortcuts import by_depth
-from valuecraft.agents.planners.policy_iteration import policy_improvement
-from valuecraft.agents.policy import NO_ACTION, as_chances, first_of
+from valuecraft.agents.policy import NO_ACTION
 from valuecraft.agents.ties import (
-    LEAST_MARGIN,
     TIE,
     Ranking,
     best_actions,
@@ -26,12 +25,11 @@ from valuecraft.agents.ties import (
     towards_goal,
 )
 from valuecraft.agents.undiscounted import (
-    cautious_policy,
-    every_loop_costs,
+    least_cost,
     sure_to_reach,
     without_loitering,
 )
-from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.errors import UnboundedError
 from valuecraft.world.graph import NEVER, Graph
 from valuecraft.world.kernels import is_large
@@ -49,35 +47,11 @@ def result_of(work: Work[T]) -> T:
             return finished.value
 
 
-class Floor(NamedTuple):
-    """The best policy so far, and values that it is sure to reach."""
-
-    actions: Ints
-    values: Floats
-
-    @classmethod
-    def of(cls, mdp: MDP, actions: Ints) -> "Floor":
-        return cls(actions, exact_values(mdp, as_chances(mdp, actions)))
-
-    def raised_by(self, mdp: MDP, actions: Ints) -> "Floor | None":
-        """Switch to another policy in the states where it does better; None if there are none."""
-        values = Floor.of(mdp, actions).values
-        better = values * (1 - TIE / 10 * np.sign(values)) > self.values + LEAST_MARGIN
-        if not better.any():
-            return None
-        return Floor(np.where(better, actions, self.actions), np.maximum(values, self.values))
-
-    def improved(self, mdp: MDP) -> "Floor | None":
-        """By a round of plain policy iteration, which is slow, but never fails to make progress."""
-        policy = policy_improvement(mdp, as_chances(mdp, self.actions), self.values)
-        return self.raised_by(mdp, first_of(policy > 0))
-
-
-def ranked_optimum(mdp: MDP, graph: Graph) -> Work[tuple[Floats, Ranking]]:
+def ranked_optimum(mdp: MDP, graph: Graph, has_one_solution: bool) -> Work[tuple[Floats, Ranking]]:
     """The optimal values, and how the actions compare by them."""
     found = None
     is_firm = mdp.next_state.shape[2] == 1
-    if is_firm and mdp.goal.any() and (mdp.gamma < 1 or every_loop_costs(mdp)):
+    if is_firm and mdp.goal.any() and has_one_solution:
         stranded = typical_reward(mdp) / (1 - mdp.gamma) if mdp.gamma < 1 else -np.inf
         found = by_depth(mdp, graph, stranded)
         yield 1
@@ -88,7 +62,7 @@ def ranked_optimum(mdp: MDP, graph: Graph) -> Work[tuple[Floats, Ranking]]:
         ranking = rank_actions(mdp, values)
 
     # Ten steps of −0.1 and a goal of 1 come to 0. What rounding leaves must not lure other states.
-    cancelled = (np.abs(values) < TIE / 10 * ranking.sizes) & (values != 0)
+    cancelled = (np.abs(values) < TIE / 10 * np.minimum(ranking.sizes, 1000)) & (values != 0)
     if cancelled.any():
         pinned = replace(mdp, valid=mdp.valid & ~cancelled[:, None])
         values = yield from optimal_values(pinned, Graph.of(pinned))
@@ -99,7 +73,7 @@ def ranked_optimum(mdp: MDP, graph: Graph) -> Work[tuple[Floats, Ranking]]:
 def optimal_values(mdp: MDP, graph: Graph) -> Work[Floats]:
     if mdp.gamma < 1:
         return (yield from _rise(mdp, graph, _first_guess(mdp)))
-    if every_loop_costs(mdp):
+    if least_cost(mdp) > 0:
         return (yield from _shortest_ways(mdp, graph))
     return (yield from _with_free_loops(mdp, graph))
 
@@ -142,7 +116,7 @@ def _rise(mdp: MDP, graph: Graph, values: Floats, floor: Floor | None = None) ->
         if floor is None and mdp.gamma < 1:
             floor = Floor.of(mdp, greedy)
         elif floor is None:  # a greedy policy may be in a loop whose cost it has yet to learn
-            cautious = _cautious(mdp, graph)
+            cautious = Floor.cautious(graph)
             floor = cautious.raised_by(mdp, greedy) or cautious
         elif higher := floor.raised_by(mdp, greedy) or floor.improved(mdp):
             floor = higher
@@ -163,7 +137,7 @@ def _shortest_ways(mdp: MDP, graph: Graph) -> Work[Floats]:
 
 def _with_free_loops(mdp: MDP, graph: Graph) -> Work[Floats]:
     """Many values solve Bellman's equation here. The optimal ones are the first from below."""
-    floor = _cautious(mdp, graph)
+    floor = Floor.cautious(graph)
     doomed = np.isneginf(floor.values)
     _refuse_paid_waiting(mdp)
     if not doomed.any():
@@ -173,10 +147,6 @@ def _with_free_loops(mdp: MDP, graph: Graph) -> Work[Floats]:
     floor = Floor(np.where(doomed, NO_ACTION, floor.actions), np.where(doomed, 0, floor.values))
     values = yield from _rise(sure, Graph.of(sure), floor.values, floor)
     return np.where(doomed, -np.inf, values)
-
-
-def _cautious(mdp: MDP, graph: Graph) -> Floor:
-    return Floor.of(mdp, cautious_policy(graph, may_wait=~mdp.terminal))
 
 
 def _refuse_paid_waiting(mdp: MDP) -> None:

@@ -5,7 +5,14 @@ Q(S, A) ← Q(S, A) + α·(R + γ·Q(S', A') − Q(S, A))
 A ← A'
 """
 
-from valuecraft.agents.learners.td import Agent, Step, Update, epsilon_greedy, td_update
+from valuecraft.agents.learners.td import (
+    Agent,
+    Step,
+    Update,
+    epsilon_greedy,
+    taking_next,
+    td_update,
+)
 
 
 def sarsa(agent: Agent, step: Step) -> Update:
@@ -14,4 +21,4 @@ def sarsa(agent: Agent, step: Step) -> Update:
     next_action, explores = epsilon_greedy(agent, step.next_state)
     ahead = agent.q[step.next_state, next_action]
     update = td_update(agent, step.state, step.action, step.reward, ahead)
-    return Update(update.old, ahead, update.target, update.new, next_action, explores)
+    return taking_next(update, next_action, explores)

@@ -52,18 +52,28 @@ def td_update(agent: Agent, state: int, action: int, reward: float, ahead: float
     return Update(old, ahead, target, new, UNDECIDED, False)
 
 
+def taking_next(update: Update, action: int, explores: bool) -> Update:
+    """Have the loop take this action next, and not choose another."""
+    return Update(update.old, update.ahead, update.target, update.new, action, explores)
+
+
 def epsilon_greedy(agent: Agent, state: int) -> tuple[int, bool]:
     """Any valid action with chance ε, and otherwise a best one; and whether it explored."""
-    q, explores = agent.q, agent.rng.random() < agent.epsilon
-    bar = ANY_VALID if explores else max_q(agent, state)
-    candidates = 0
+    explores = agent.rng.random() < agent.epsilon
+    least_q = ANY_VALID if explores else max_q(agent, state)
+    return random_action(agent, state, least_q), explores
+
+
+def random_action(agent: Agent, state: int, least_q: float) -> int:
+    """Any whose Q is at least this. It counts, since a processor can't predict a random `if`."""
+    q, candidates = agent.q, 0
     for action in range(q.shape[1]):
-        candidates += q[state, action] >= bar
-    to_pass, chosen = int(agent.rng.random() * candidates), 0  # ties break at random
-    for action in range(q.shape[1]):  # counting, since a processor can't predict a random `if`
-        to_pass -= q[state, action] >= bar
+        candidates += q[state, action] >= least_q
+    to_pass, chosen = int(agent.rng.random() * candidates), 0
+    for action in range(q.shape[1]):
+        to_pass -= q[state, action] >= least_q
         chosen += to_pass >= 0
-    return chosen, explores
+    return chosen
 
 
 def max_q(agent: Agent, state: int) -> float:

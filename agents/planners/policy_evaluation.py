@@ -1,6 +1,8 @@
 """Iterative policy evaluation (Sutton and Barto, section 4.1): the values of a given policy π.
 
 V(s) ← Σ π(a | s)·Q(s, a),  where  Q(s, a) = Σ p·(r + γ·V(s'))
+
+The book's "until Δ < θ" is left to the caller, so the lab can stop anywhere: see `stopping.py`.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,8 @@
 """Value iteration (Sutton and Barto, section 4.4): apply Bellman's equation again and again.
 
 V(s) ← max Q(s, a),  where  Q(s, a) = Σ p·(r + γ·V(s'))
+
+The book's "until Δ < θ" is left to the caller, so the lab can stop anywhere: see `stopping.py`.
 """
 
 from collections.abc import Iterator
