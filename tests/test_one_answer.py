@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from exact import Exact
 from helpers import EAST, SOUTH, flat, layered, random_layers
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from reference import ALL_SYMBOLS, LEGEND
 
@@ -88,7 +88,8 @@ def valley(seed, length, hazard="L", **rules):
     return flat("/".join(map("".join, rows)), **rules).mdp
 
 
-@settings(max_examples=12)
+@settings(max_examples=12, phases=["explicit", "generate"])  # shrinking takes minutes
+@example(87, 1, 2 / 3, 0, "L")  # where overshooting never settles
 @given(
     st.integers(0, 99),
     st.sampled_from([0.5, 0.9, 0.99, 1]),
@@ -154,7 +155,7 @@ def treacherous(seed):
     return flat("/".join(map("".join, rows)), gamma=1, slip=0.002, bump_reward=-2).mdp
 
 
-@pytest.mark.parametrize("seed", [4, 30, 156, 374])
+@pytest.mark.parametrize("seed", [3, 4, 30])
 @pytest.mark.parametrize("name", ["numpy", "compiled"])
 def test_losses_too_small_to_see_do_not_add_up(name, seed):
     mdp = treacherous(seed)

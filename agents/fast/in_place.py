@@ -80,6 +80,7 @@ def _sweep(
     stale[:blocks] = True
     eights = stale.view(np.uint64)  # to pass over eight idle blocks at a glance
 
+    next_damping = np.full(blocks, PATIENCE, np.int32)
     given_up, spare = np.zeros(blocks, np.bool_), SPARE_VISITS * blocks
 
     back, front = 0, 0
@@ -101,7 +102,8 @@ def _sweep(
                 if visits[block] > MOST_VISITS and spare < 0:
                     given_up[block] = True
                     continue
-                if visits[block] % PATIENCE == 0:
+                if visits[block] >= next_damping[block]:
+                    next_damping[block] += PATIENCE
                     for state in range(block * U(BLOCK), block * U(BLOCK) + U(BLOCK)):
                         overshoots[state] = overshoots[state] / 2
                 moved = update_block(packed, block, values, overshoots, gamma)

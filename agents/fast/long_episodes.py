@@ -26,19 +26,36 @@ MOST_ROUNDS, MOST_IDLE_ROUNDS = 100, 2  # an idle one gains less than the shortf
 def trusted_optimum(graph: Graph, values: Floats, best: Bools) -> Work[tuple[Floats, Bools, Ints]]:
     """Values, ties and a policy that agree with each other, from ones that nearly do."""
     mdp = graph.mdp
-    floor = yield from _polished(graph, values, best)
-    if _falls_short(mdp, values, floor.values) or _falls_short(mdp, floor.values, values):
-        values, best = floor.values, rank_actions(mdp, floor.values).best
+    floor = Floor.of(mdp, _direct(graph, values, best))
+    if mdp.gamma == 1 and _falls_short(mdp, floor.values, values):
+        floor = floor.raised_by(mdp, Floor.cautious(graph).actions) or floor
+    while True:
+        floor = yield from _polished(mdp, floor)
+        if _falls_short(mdp, values, floor.values) or _falls_short(mdp, floor.values, values):
+            values, best = floor.values, rank_actions(mdp, floor.values).best
+        best, chosen = yield from _quickest_that_earns(graph, values, best)
+        if chosen is None:
+            return values, best | (as_chances(mdp, floor.actions) > 0), floor.actions
+        if not _falls_short(mdp, values, chosen.values):
+            return values, best, chosen.actions
+        floor = chosen  # it has stumbled on a gain that no single step showed
 
+
+def _quickest_that_earns(
+    graph: Graph, values: Floats, best: Bools
+) -> Work[tuple[Bools, Floor | None]]:
+    """Narrow the ties until a policy chosen from them earns the values; None if none does."""
+    mdp = graph.mdp
     for tie in FINER_TIES:
         finer = best & rank_actions(mdp, values, tie).best
         best = np.where(finer.any(axis=1, keepdims=True), finer, best)
-        actions = _direct(graph, values, best)
-        quickest = yield from _quickest(mdp, best, actions)
-        for candidate in (quickest, actions):
-            if not _falls_short(mdp, Floor.of(mdp, candidate).values, values):
-                return values, best, candidate
-    return values, best | (as_chances(mdp, floor.actions) > 0), floor.actions
+        direct = _direct(graph, values, best)
+        quickest = yield from _quickest(mdp, best, direct)
+        for actions in (quickest, direct):
+            chosen = Floor.of(mdp, actions)
+            if not _falls_short(mdp, chosen.values, values):
+                return best, chosen
+    return best, None
 
 
 def _direct(graph: Graph, values: Floats, best: Bools) -> Ints:
@@ -54,12 +71,8 @@ def _falls_short(mdp: MDP, earned: Floats, values: Floats) -> bool:
     return bool((earned[finite] < values[finite] - allowed).any())
 
 
-def _polished(graph: Graph, values: Floats, best: Bools) -> Work[Floor]:
+def _polished(mdp: MDP, floor: Floor) -> Work[Floor]:
     """Policy iteration that tries even the slightest gain, which only an evaluation can judge."""
-    mdp = graph.mdp
-    floor = Floor.of(mdp, _direct(graph, values, best))
-    if mdp.gamma == 1 and _falls_short(mdp, floor.values, values):
-        floor = floor.raised_by(mdp, Floor.cautious(graph).actions) or floor
     idle = 0
     for _ in range(MOST_ROUNDS):
         yield 0

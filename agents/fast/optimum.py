@@ -121,7 +121,8 @@ def _rise(mdp: MDP, graph: Graph, values: Floats, floor: Floor | None = None) ->
         elif higher := floor.raised_by(mdp, greedy) or floor.improved(mdp):
             floor = higher
         else:
-            return sweep(floor.values).values
+            values, unsettled, _ = sweep(floor.values)  # to mend what is within a tie, if it can
+            return floor.values if unsettled.any() else values
         values = np.maximum(values, floor.values) if from_below else floor.values.copy()
     return values
 

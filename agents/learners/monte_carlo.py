@@ -23,22 +23,21 @@ class Episode(NamedTuple):
 def monte_carlo(agent: Agent, step: Step) -> Update:
     episode, t = agent.memory, step.t
     episode.states[t], episode.actions[t], episode.rewards[t] = step.state, step.action, step.reward
-    if not step.is_last:
-        old = agent.q[step.state, step.action]
-        return Update(old, 0.0, old, old, UNDECIDED, False)
-    return first_visit_update(agent, t, expected_q(agent, step.next_state))
+    length = t + 1 if step.is_last else 0  # so nothing changes until the episode is over
+    return first_visit_update(agent, length, expected_q(agent, step.next_state))
 
 
-def first_visit_update(agent: Agent, last: int, g: float) -> Update:
+def first_visit_update(agent: Agent, length: int, g: float) -> Update:
     """G begins as what is left to collect: 0, unless the episode was cut. Gives step 0's update."""
     states, actions, rewards, first_visit = agent.memory
-    for t in range(last, -1, -1):
+    update = Update(0.0, 0.0, 0.0, 0.0, UNDECIDED, False)
+    for t in range(length - 1, -1, -1):
         first_visit[states[t], actions[t]] = t
-    for t in range(last, 0, -1):
+    for t in range(length - 1, -1, -1):
         if first_visit[states[t], actions[t]] == t:
-            td_update(agent, states[t], actions[t], rewards[t], g)
+            update = td_update(agent, states[t], actions[t], rewards[t], g)
         g = rewards[t] + agent.gamma * g
-    return td_update(agent, states[0], actions[0], rewards[0], g)
+    return update
 
 
 def blank_episode(n_states: int, n_actions: int, max_steps: int) -> Episode:
