@@ -15,7 +15,7 @@ from valuecraft.world.mdp import MDP
 
 class Floor(NamedTuple):
     actions: Ints
-    values: Floats  # that they are sure to earn
+    values: Floats  # that they earn
 
     @classmethod
     def of(cls, mdp: MDP, actions: Ints) -> "Floor":
@@ -33,7 +33,10 @@ class Floor(NamedTuple):
         better = values * (1 - TIE / 10 * np.sign(values)) > self.values + LEAST_MARGIN
         if not better.any():
             return None
-        return Floor(np.where(better, actions, self.actions), np.maximum(values, self.values))
+        if (values >= self.values - TIE / 100 * np.abs(self.values)).all():
+            return Floor(actions, np.maximum(values, self.values))
+        merged = Floor.of(mdp, np.where(better, actions, self.actions))  # which beats both
+        return merged._replace(values=np.maximum(merged.values, np.maximum(values, self.values)))
 
     def improved(self, mdp: MDP, tie: float = TIE) -> "Floor | None":
         """By a round of plain policy iteration, which is slow, but never fails to make progress."""

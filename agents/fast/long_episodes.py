@@ -80,7 +80,7 @@ def _polished(mdp: MDP, floor: Floor) -> Work[Floor]:
         if higher is None:
             break
         idle = 0 if _falls_short(mdp, floor.values, higher.values) else idle + 1
-        floor = Floor.of(mdp, higher.actions)
+        floor = higher
         if idle == MOST_IDLE_ROUNDS:
             break
     return floor
