@@ -1,0 +1,1 @@
+"""The homework tasks: one file each, named as its starter is."""
