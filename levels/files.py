@@ -14,30 +14,6 @@ import webencodings
 from valuecraft.levels.reader import name_of
 from valuecraft.world.errors import InputError
 
-TEMPLATE = '''\
-# A Valuecraft level. Save this file while it is open, and the window follows.
-title = "My level"
-
-gamma = 0.9      # the discount, from 0 to 1
-slip = 0         # the chance of going sideways instead
-step_reward = 0  # paid on each ordinary move
-
-# Seen from above, with north at the top:
-#   S start   G goal   . grass   # fence   L lava
-#   X stone   W water  I ice     H hole    _ pit
-map = """
-.........
-.........
-.S.....G.
-.........
-.........
-"""
-
-# For other blocks or rewards, take the # off the next two lines, and put a g in the map.
-# [legend]
-# g = { block = "goal", reward = 0.5 }
-'''
-
 
 def check_suffix(file: Path, suffixes: Sequence[str]) -> None:
     if file.suffix.lower() not in suffixes:
@@ -75,7 +51,7 @@ def save(file: Path, data: bytes) -> None:
         draft.write_bytes(data)
 
 
-def create(file: Path, text: str = TEMPLATE, replace: bool = False) -> None:
+def create(file: Path, text: str, replace: bool = False) -> None:
     """A new level file."""
     check_new(file, replace)
     save(file, text.encode())

@@ -10,6 +10,7 @@ from valuecraft import options as o
 from valuecraft.levels import minecraft
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.files import check_new, create
+from valuecraft.levels.template import TEMPLATE
 from valuecraft.progress import Progress, with_progress
 from valuecraft.world.text import printable
 
@@ -28,7 +29,7 @@ def new_level(
 ) -> None:
     """Start a level from a commented template."""
     file = file if file.suffix else Path(f"{file}.toml")
-    create(file)
+    create(file, TEMPLATE)
     print(printable(f"Made {file}. Open it, and the window follows each time that you save it."))
 
 

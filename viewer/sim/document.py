@@ -9,6 +9,7 @@ from typing import NamedTuple
 from valuecraft.levels import files
 from valuecraft.levels.reader import decode_level
 from valuecraft.levels.source import Source, read_bytes
+from valuecraft.levels.template import TEMPLATE
 from valuecraft.levels.writer import write_level
 from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sim.history import History
@@ -30,7 +31,7 @@ class Document:
     def __init__(self, level: Level) -> None:
         self.history = History(level)
         self.file, self.build = level.file, level.imported_from
-        self.data = level.data or files.TEMPLATE.encode()  # the text that the level came from
+        self.data = level.data or TEMPLATE.encode()  # the text that the level came from
         self.problem = ""  # with the file as it now is
         self.put_off: Revision | None = None  # one that came while there were unsaved edits
         self._saved_version = self.history.version

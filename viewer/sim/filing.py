@@ -7,6 +7,7 @@ from pathlib import Path
 
 from valuecraft.levels import files
 from valuecraft.levels.reader import decode_level
+from valuecraft.levels.template import TEMPLATE
 from valuecraft.viewer.sim import modes
 from valuecraft.viewer.sim.document import Revision
 from valuecraft.viewer.sim.picker import own_folder
@@ -128,7 +129,7 @@ def quit_(viewer: Viewer) -> None:
 
 def new_level(viewer: Viewer) -> None:
     def begin() -> None:
-        level = replace(decode_level(Path("new.toml"), files.TEMPLATE.encode()), file=None)
+        level = replace(decode_level(Path("new.toml"), TEMPLATE.encode()), file=None)
         modes.switch_to(viewer, Solved.of(build_world(level)))
         viewer.mode = "edit"
 
