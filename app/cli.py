@@ -11,7 +11,7 @@ import typer
 
 from valuecraft.commands import answers, course, making, pictures
 from valuecraft.levels.catalog import Catalog
-from valuecraft.world.errors import InputError, ValuecraftError
+from valuecraft.world.errors import TOO_LITTLE_MEMORY, InputError, ValuecraftError
 from valuecraft.world.text import printable
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -74,3 +74,6 @@ def main(script: str | None = None) -> None:
     except ValuecraftError as error:
         print(printable(str(error)), file=sys.stderr)
         sys.exit(error.exit_code)
+    except MemoryError:
+        print(TOO_LITTLE_MEMORY, file=sys.stderr)
+        sys.exit(InputError.exit_code)

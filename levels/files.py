@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from secrets import token_hex
 
 import webencodings
 
@@ -28,17 +28,33 @@ def draft_of(file: Path) -> Iterator[Path]:
         target = file.resolve()  # so that a link stays a link
         if target.is_file() and not target.stat().st_mode & 0o200:
             raise InputError(f"{file}: is read-only. Choose another file, or allow writing to it.")
-        with TemporaryDirectory(dir=target.parent, prefix=".valuecraft-") as folder:
-            draft = Path(folder, "draft" + file.suffix.lower())
+        # Not by tempfile, whose files are private, and which on Windows retries a refusal.
+        draft = target.with_name(f".valuecraft-{token_hex(8)}{file.suffix.lower()}")
+        draft.touch(exist_ok=False)
+        try:
             yield draft
-            with draft.open("r+b") as written:
-                os.fsync(written.fileno())
-            if target.is_file():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            _put_in_place(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
     except OSError as error:
         mend = "Choose a folder that exists, has room and can be written to."
         raise InputError(f"{file}: can't be written: {error.strerror or error}. {mend}") from None
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    with draft.open("r+b") as written:
+        os.fsync(written.fileno())
+    if target.is_dir():
+        raise InputError(f"{target}: is a folder. Give the name of a file.")
+    if target.is_file():
+        shutil.copymode(target, draft)
+    try:
+        draft.replace(target)
+    except PermissionError:  # although its folder can be written to
+        raise InputError(
+            f"{target}: is open in another program, or is someone else's. Close it there, or "
+            "choose another name."
+        ) from None
 
 
 def make_folder(folder: Path) -> None:

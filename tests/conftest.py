@@ -1,4 +1,5 @@
 import pytest
+from desktop import virtual_screen
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -13,7 +14,15 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def documents(tmp_path_factory, monkeypatch):
-    """No test reads or writes the real Documents folder."""
+    """No test reads or writes the user's real folders."""
+    data = tmp_path_factory.mktemp("data")
+    monkeypatch.setattr("valuecraft.levels.recovery.user_data_path", lambda *_, **__: data)
     folder = tmp_path_factory.mktemp("Documents")
     monkeypatch.setattr("valuecraft.viewer.sim.picker.user_documents_path", lambda: folder)
     return folder
+
+
+@pytest.fixture
+def desktop(tmp_path, request):
+    with virtual_screen(tmp_path, *getattr(request, "param", "1400x900").split()) as screen:
+        yield screen

@@ -31,7 +31,7 @@ def editing(level, keys="e"):
 def press(user, keys):
     for key in keys.split():
         user.key(key)
-        user.key_up(key)
+        user.hold(set())
         user.advance(0)
 
 

@@ -22,6 +22,7 @@ from valuecraft.levels.reader import decode_level
 from valuecraft.levels.source import Source
 from valuecraft.levels.writer import write_level
 from valuecraft.world.blocks import BLOCKS
+from valuecraft.world.errors import InputError
 from valuecraft.world.world import build_world
 
 LAVA, STONE, FENCE = BLOCKS["lava"], BLOCKS["stone"], BLOCKS["fence"]
@@ -220,3 +221,21 @@ def test_turning_a_map_into_layers_keeps_every_comment_in_its_place():
 def test_building_on_a_goal_and_breaking_that_leaves_the_goal():
     level = level_of('map = "S.G"')
     assert saved(edits.dig(edits.place(level, (2, 1, 0), STONE), (2, 1, 0))) == level.data
+
+
+def test_a_file_that_is_open_elsewhere_is_named_as_the_cause(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (file := tmp_path / "marks.csv").write_text("old")
+    monkeypatch.setattr("pathlib.Path.replace", refuse)
+    with pytest.raises(InputError, match="open in another program"):
+        files.save(file, b"new")
+    assert list(tmp_path.iterdir()) == [file] and file.read_text() == "old"
+
+
+def test_a_new_file_has_the_folder_s_usual_rights(tmp_path):
+    (usual := tmp_path / "usual").touch()
+    with files.draft_of(tmp_path / "new.toml") as draft:
+        assert draft.parent == tmp_path.resolve()  # from which Windows gives it its rights
+    assert (tmp_path / "new.toml").stat().st_mode == usual.stat().st_mode

@@ -1,75 +1,21 @@
 """The real window, on a virtual screen, driven with xdotool. Run with `pytest -m window`."""
 
-import os
+import signal
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from desktop import creeper, lava
 from helpers import ROOT, viewer_of
-from PIL import Image, ImageGrab
+from PIL import Image
 
+from valuecraft import load
 from valuecraft.viewer.picture import mesh
 from valuecraft.viewer.picture.scene import compose
 
 pytestmark = pytest.mark.window
-
-
-class Desktop:
-    def __init__(self, display, home):
-        self.display, self.home = display, home
-        plain = {key: value for key, value in os.environ.items() if not key.startswith("XDG_")}
-        self.environment = plain | {"DISPLAY": display, "HOME": str(home)}
-
-    def do(self, *words):
-        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
-        time.sleep(0.15)
-
-    def pixels(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.display), dtype=int)
-
-    def wait_for(self, condition, seconds=30):
-        deadline = time.monotonic() + seconds
-        while not condition(self.pixels()):
-            assert time.monotonic() < deadline, "It never appeared."
-            time.sleep(0.05)
-
-    @contextmanager
-    def running(self, *arguments):
-        folder = self.home / "work"
-        folder.mkdir()
-        command = [os.path.join(os.path.dirname(sys.executable), "valuecraft"), *arguments]  # noqa: PTH118, PTH120
-        with subprocess.Popen(
-            command,
-            cwd=folder,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        ) as program:
-            try:
-                self.wait_for(lambda pixels: creeper(pixels).sum() > 100)
-                self.do("mousemove", 640, 20)
-                yield
-                self.do("key", "ctrl+q")
-                assert (program.communicate(timeout=20)[0], program.returncode) == (b"", 0)
-                assert list(folder.iterdir()) == []
-            finally:
-                program.kill()
-
-
-@pytest.fixture
-def desktop(tmp_path, request):
-    size = getattr(request, "param", "1280x720")
-    command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", f"{size}x24"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield Desktop(f":{server.stdout.readline().strip()}", tmp_path)
-        server.terminate()
-
-
-def creeper(pixels):
-    return (pixels[..., 1] > 170) & (pixels[..., 0] < 70) & (pixels[..., 2] < 100)
+FIELD, MIDDLE = "S....\n.....\n....G\n", (760, 330)
 
 
 def white(pixels):
@@ -102,8 +48,7 @@ def test_v_toggles_the_values_and_the_creeper_arrives(desktop):
 
 def test_a_click_moves_the_creeper_and_a_key_saves_a_screenshot(desktop):
     with desktop.running("--paused", "--overlay", "none"):
-        desktop.do("mousemove", *place_of((2, 1, 6)).astype(int))
-        desktop.do("click", 1)
+        desktop.click(*place_of((2, 1, 6)))
         desktop.wait_for(
             lambda pixels: creeper(around(pixels, place_of((2, 1, 6), 0.8))).sum() > 300
         )
@@ -116,8 +61,9 @@ def test_a_click_moves_the_creeper_and_a_key_saves_a_screenshot(desktop):
 @pytest.mark.parametrize("desktop", ["1024x768", "1920x1080"], indirect=True)
 def test_presenting_fills_the_screen(desktop):
     with desktop.running("--paused"):
-        desktop.do("mousemove", 512, 400)
+        desktop.point_at(512, 400)
         desktop.do("key", "p")
+        desktop.wait_for(lambda _: desktop.box[:2] == [0, 0])
         desktop.wait_for(
             lambda pixels: np.abs(pixels[[0, -1]][:, [0, -1]] - (23, 28, 41)).max() < 3
         )
@@ -138,18 +84,15 @@ def test_dragging_a_slider_solves_again(desktop):
     with desktop.running("--paused", "--overlay", "heat"):
         desktop.do("key", "w")
         desktop.wait_for(lambda pixels: 90 < redness(pixels) < 200)  # in the middle of the scale
-        desktop.do("mousemove", left + 100, y, "mousedown", 1)
-        desktop.do("mousemove", left + 40, y)
+        desktop.point_at(left + 100, y)
+        desktop.do("mousedown", 1)
+        desktop.point_at(left + 40, y)
         desktop.wait_for(
             lambda pixels: redness(pixels) < 30
         )  # at a low γ it is worth next to nothing
         desktop.do("mouseup", 1)
         desktop.do("key", "8")
         desktop.wait_for(lambda pixels: 90 < redness(pixels) < 200)
-
-
-def lava(pixels):
-    return ((pixels[..., 0] > 200) & (pixels[..., 1] < 170) & (pixels[..., 2] < 60)).sum()
 
 
 def test_a_text_editor_and_the_hotbar_both_change_the_level(desktop):
@@ -160,8 +103,7 @@ def test_a_text_editor_and_the_hotbar_both_change_the_level(desktop):
         file.write_text("S....\n.LLL.\n....G\n")
         desktop.wait_for(lambda pixels: lava(pixels[150:550, 400:900]) > 10_000)
         desktop.do("key", "e", "1")
-        desktop.do("mousemove", 760, 330)
-        desktop.do("click", 1)
+        desktop.click(760, 330)
         desktop.do("key", "ctrl+q")  # which asks first
         desktop.do("key", "Escape")
         desktop.do("key", "ctrl+s")
@@ -186,8 +128,105 @@ def test_a_student_s_own_agent_drives_the_creeper(desktop):
     with subprocess.Popen(command, env=desktop.environment, stdout=subprocess.PIPE) as program:
         try:
             desktop.wait_for(lambda pixels: creeper(pixels).sum() > 100)
-            desktop.do("mousemove", 640, 20)
+            desktop.point_at(640, 20)
             desktop.do("key", "f", "f", "f")
             assert program.communicate(timeout=60)[0] == b"Return: -13.0\n"
         finally:
             program.kill()
+
+
+@pytest.mark.parametrize("desktop", ["1280x720", "1024x600"], indirect=True)
+def test_a_small_screen_has_room_for_a_title_bar_and_a_task_bar(desktop):
+    with desktop.running():
+        _, top, _, height = desktop.box
+        assert top >= 40  # and it is centred
+        assert height > 480
+
+
+@pytest.mark.parametrize("desktop", ["3000x1800"], indirect=True)
+def test_the_window_follows_the_desktop_s_zoom(desktop):
+    desktop.run("xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER",
+                "Xft.dpi:\t192", check=True)  # fmt: skip
+    with desktop.running():
+        assert desktop.box[2:] == [2560, 1440]
+
+
+@pytest.mark.parametrize("desktop", ["1400x900 -extension GLX"], indirect=True)
+def test_the_window_opens_with_no_opengl(desktop):
+    with desktop.running("--paused"):
+        assert creeper(around(desktop.pixels(), place_of(load("meadow").level.start, 0.8))).any()
+
+
+# X's codes for the keys that are marked Z, Y, A and Q.
+LAYOUTS = {
+    "fr": (25, 29, 24, 38),
+    "cz": (29, 52, 38, 24),
+    "de": (29, 52, 38, 24),
+    "ru": (52, 29, 38, 24),
+}
+CTRL, E, S, K, FOUR = 37, 26, 39, 45, 13
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_keys_work_on_other_layouts(desktop, layout):
+    z, y, a, q = LAYOUTS[layout]
+    (file := desktop.home / "mine.txt").write_text(FIELD)
+    desktop.run("setxkbmap", layout, check=True)
+    with desktop.running(str(file), "--paused", "--overlay", "none", quit_keys=f"{CTRL}+{q}"):
+        desktop.do("key", E, FOUR)
+        desktop.click(*MIDDLE)
+        for keys, lavas in ((), 1), ([f"{CTRL}+{z}"], 0), ([f"{CTRL}+{y}"], 1):
+            desktop.do("key", *keys, f"{CTRL}+{S}")
+            desktop.wait_for(lambda _, lavas=lavas: file.read_text().count("L") == lavas)
+        desktop.do("key", E, a, f"{CTRL}+{K}")
+        lesson = desktop.home / "Documents/Valuecraft/my-lesson.toml"
+        desktop.wait_for(lambda _: lesson.exists() and '["arrows"]' in lesson.read_text())
+
+
+def copies(desktop):
+    return list(desktop.home.glob(".local/share/Valuecraft/recovery/[!.]*.recovery"))
+
+
+def add_lava(desktop):
+    kept = len(copies(desktop))
+    desktop.do("key", "e", "4")
+    desktop.click(*MIDDLE)
+    desktop.wait_for(lambda _: len(copies(desktop)) > kept)
+
+
+@pytest.mark.parametrize("ending", ["SIGKILL", "SIGTERM", "SIGINT"])
+def test_edits_are_offered_back_after_the_window_is_killed(desktop, ending):
+    (file := desktop.home / "mine.txt").write_text(FIELD)
+    with desktop.started(str(file), "--paused") as program:
+        add_lava(desktop)
+        program.send_signal(getattr(signal, ending))
+        assert b"Traceback" not in program.communicate(timeout=20)[0]
+    assert file.read_text() == FIELD
+    with desktop.running():
+        desktop.do("key", "1")
+        desktop.wait_for(lambda _: desktop.run("xdotool", "search", "--name", "Valuecraft: mine"))
+        assert file.read_text() == FIELD
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda _: "L" in file.read_text() and not copies(desktop))
+
+
+def test_two_windows_on_one_file_keep_a_copy_each(desktop):
+    (file := desktop.home / "mine.txt").write_text(FIELD)
+    with desktop.started(str(file), "--paused"):
+        add_lava(desktop)
+        [first] = copies(desktop)
+        with desktop.started(str(file), "--paused") as second:
+            add_lava(desktop)  # which a question about the first's copy would stop
+            desktop.do("key", "ctrl+q", "2")
+            assert second.wait(timeout=20) == 0
+        assert copies(desktop) == [first]
+
+
+def test_a_sliver_of_a_window_keeps_its_edits(desktop):
+    (file := desktop.home / "mine.txt").write_text(FIELD)
+    with desktop.running(str(file), "--paused"):
+        add_lava(desktop)
+        for size in (60, 720), (1280, 8), (1, 1), (1280, 720):
+            desktop.do("windowsize", desktop.windows[0], *size, "sleep", 0.3)
+        desktop.do("key", "ctrl+s")
+        desktop.wait_for(lambda _: "L" in file.read_text())

@@ -18,6 +18,7 @@ default-directnotify-level error
 print-pipe-types false
 model-cache-dir
 depth-bits 24
+aux-display p3tinydisplay
 """
 _RENDERERS = (  # modules, best first, and the pipe to ask of one if not its usual
     ("pandagl", None),
@@ -62,11 +63,6 @@ def open_window(size: tuple[int, int]) -> Any:
             )
             if app.win is None:  # there is only ever one application, and it was closed
                 app.open_default_window(size=size)
-                for event in ("Down", "Up"):
-                    getattr(app.buttonThrowers[0].node(), f"setButton{event}Event")(
-                        f"button{event}"
-                    )
-                app.buttonThrowers[0].node().setButtonRepeatEvent("buttonHold")
     except Exception as error:
         if "Could not open window" not in str(error) and "No graphics pipe" not in str(error):
             raise

@@ -19,6 +19,7 @@ ARROWS = {"arrow_up": (0, -1), "arrow_right": (1, 0), "arrow_down": (0, 1), "arr
 # A presentation clicker sends either pair of arrows, or the page keys.
 TURNS = dict.fromkeys(("arrow_right", "arrow_down", "page_down"), 1)
 TURNS |= dict.fromkeys(("arrow_left", "arrow_up", "page_up"), -1)
+REPEATING = ("z", "x", "ctrl+z", "ctrl+y")  # while held, as the arrows do outside a lesson
 LOOK_SECONDS = 0.05
 STROKE_PIXELS = 6  # between the points of a drag that are painted
 CLICK_PIXELS = 5  # a press that strays further is a drag
@@ -62,10 +63,12 @@ class Interaction:
         self.frame = compose(self.viewer)
         return self.frame
 
-    def key(self, key: str, shift: bool = False) -> None:
-        viewer = self.viewer
-        if viewer.chase and key in chase.KEYS:
-            viewer.chase.press(key)
+    def key(self, key: str, shift: bool = False, place: str = "", is_repeat: bool = False) -> None:
+        viewer, place = self.viewer, place or key
+        if is_repeat and key not in REPEATING and (viewer.slide or key not in ARROWS):
+            return
+        if viewer.chase and place in chase.KEYS and not key.startswith("ctrl+"):
+            viewer.chase.press(place)
         elif viewer.editor.stroke:
             return
         elif viewer.question and key != "escape":
@@ -97,9 +100,11 @@ class Interaction:
         else:
             act(self.viewer)
 
-    def key_up(self, key: str) -> None:
+    def hold(self, places: set[str]) -> None:
+        """The keys that are still down."""
         if self.viewer.chase:
-            self.viewer.chase.release(key)
+            for place in chase.KEYS.keys() - places:
+                self.viewer.chase.release(place)
 
     def scroll(self, up: int) -> None:
         self.scrolls += 1

@@ -8,16 +8,18 @@ import panda3d.core as p3d
 from platformdirs import user_pictures_path
 
 from valuecraft.viewer import engine
-from valuecraft.viewer.interaction import ARROWS, Interaction, Pixel
+from valuecraft.viewer.interaction import Interaction, Pixel
+from valuecraft.viewer.keyboard import Keyboard
 from valuecraft.viewer.picture.camera import Box
 from valuecraft.viewer.sim import filing
+from valuecraft.viewer.sim.autosave import Autosave
 from valuecraft.viewer.sim.state import Viewer
 from valuecraft.viewer.stage import Stage
 from valuecraft.world.text import printable
 
 MOST_FRAMES_PER_SECOND = 60
 LONGEST_FRAME = 0.1  # seconds; after a hiccup the Creeper carries on, and does not leap ahead
-MODIFIERS = {"shift": "shift", "control": "ctrl", "meta": "ctrl", "alt": "alt"}
+MOST_OF_SCREEN = 0.96, 0.84  # of its width and height, to leave room for title and task bars
 
 
 class Window:
@@ -26,22 +28,31 @@ class Window:
         self.app = app = engine.open_window(viewer.size)
         self.stage = Stage(app.win)
         self.interaction = Interaction(viewer)
-        self.held: set[str] = set()
+        self.keyboard = Keyboard(self._label_at)
+        self.has_focus = False
         self.title = ""
         self.windowed: Box | None = None  # where to go back to, while filling the screen
         self.clock = p3d.ClockObject.get_global_clock()
         self.clock.set_mode(p3d.ClockObject.M_limited)
         self.clock.set_frame_rate(MOST_FRAMES_PER_SECOND)
 
-        # Ursina's own handlers name letters by their place on a US keyboard, and drop Cmd.
+        # Ursina's own handlers name every letter by its place on a US keyboard, and drop Cmd.
         app.ignore_all()
         app.accept("window-event", app.windowEvent)
-        app.buttonThrowers[0].node().set_modifier_buttons(p3d.ModifierButtons())
+        thrower = app.buttonThrowers[0].node()
+        thrower.set_modifier_buttons(p3d.ModifierButtons())
+        for event, handler in {
+            "button_down": self._down,
+            "button_up": self._up,
+            "raw_button_down": self._raw_down,
+            "raw_button_up": self.keyboard.release,
+            "button_repeat": self.keyboard.hold,
+            "keystroke": self.keyboard.type,
+        }.items():
+            getattr(thrower, f"set_{event}_event")(event)
+            app.accept(event, handler)
         app.win.set_close_request_event("close")
         app.accept("close", filing.quit_, [viewer])
-        app.accept("buttonDown", self._down)
-        app.accept("buttonUp", self._up)
-        app.accept("buttonHold", self._repeat)
         app.taskMgr.remove("update")
         app.taskMgr.remove("valuecraft")
         app.taskMgr.add(self._update, "valuecraft")
@@ -49,8 +60,14 @@ class Window:
 
     def run(self) -> None:
         """Until the window is closed, which raises SystemExit."""
-        while True:
-            self.step()
+        autosave = Autosave(self.viewer)
+        try:
+            while True:
+                self.step()
+                autosave.keep_up()
+        finally:
+            if autosave.close(knowingly="quit" in self.viewer.requests):
+                print("Your unsaved edits will be offered back at the next start.", file=sys.stderr)
 
     def step(self) -> None:
         self.app.step()
@@ -74,6 +91,7 @@ class Window:
         if (title := f"Valuecraft: {viewer.world.level.title}") != self.title:
             self.title = title
             win.request_properties(p3d.WindowProperties(title=title))
+        self._pass_on_keys()
         self.interaction.point_at(self._pointer())
         self.stage.show(self.interaction.advance(min(self.clock.get_dt(), LONGEST_FRAME)))
         return task.cont
@@ -83,28 +101,36 @@ class Window:
         return (pointer.x, pointer.y) if pointer.in_window else None
 
     def _down(self, button: str) -> None:
-        shift = "shift" in self.held
-        if button in MODIFIERS:
-            self.held.add(MODIFIERS[button])
-        elif button in ("wheel_up", "wheel_down"):
+        if button in ("wheel_up", "wheel_down"):
             self.interaction.scroll(1 if button == "wheel_up" else -1)
         elif button.startswith("mouse"):
             if pixel := self._pointer():
+                shift = "shift" in self.keyboard.modifiers
                 self.interaction.button_down(pixel, button == "mouse1", shift)
-        elif "alt" not in self.held:
-            self.interaction.key("ctrl+" * ("ctrl" in self.held) + button, shift)
+        elif len(button) > 1:
+            self.keyboard.press(button)
+
+    def _raw_down(self, place: str) -> None:
+        """Keys that type come by their place, since Panda3D names only those that type ASCII."""
+        if len(place) == 1:
+            self.keyboard.press(place)
 
     def _up(self, button: str) -> None:
-        self.held.discard(MODIFIERS.get(button, ""))
-        self.interaction.key_up(button)
         if button.startswith("mouse"):
             self.interaction.button_up(self._pointer())
+        elif len(button) > 1:
+            self.keyboard.release(button)
 
-    def _repeat(self, button: str) -> None:
-        if button in ("z", "x", *([] if self.viewer.slide else ARROWS)) or (
-            button == "y" and "ctrl" in self.held
-        ):
-            self._down(button)
+    def _label_at(self, place: str) -> str:
+        return self.app.win.get_keyboard_map().get_mapped_button(place).name
+
+    def _pass_on_keys(self) -> None:
+        for key in self.keyboard.take():
+            self.interaction.key(*key)
+        self.interaction.hold(self.keyboard.held)
+        had_focus, self.has_focus = self.has_focus, self.app.win.get_properties().foreground
+        if had_focus and not self.has_focus:  # another window will be told of the releases
+            self.keyboard.held.clear()
 
     def _save_screenshot(self) -> None:
         folder = user_pictures_path() / "Valuecraft"
@@ -131,14 +157,15 @@ class Window:
     def _move_to(self, box: Box, fills_screen: bool = False) -> None:
         left, top, width, height = map(int, box)
         wanted = p3d.WindowProperties(origin=(left, top), size=(width, height))
-        # On Windows, true full screen always takes the main monitor, and not the projector.
-        setattr(wanted, "undecorated" if sys.platform == "win32" else "fullscreen", fills_screen)
+        # On Windows and Macs, true full screen takes the main monitor, and not the projector.
+        is_linux = sys.platform == "linux"
+        setattr(wanted, "fullscreen" if is_linux else "undecorated", fills_screen)
         self.app.win.request_properties(wanted)
 
     def _fit_on_screen(self) -> None:
-        screen, (width, height) = self._screen(), self.viewer.size
-        if width > screen.width or height > screen.height:
-            width, height = min(width, int(screen.width)), min(height, int(screen.height * 0.9))
+        screen, zoom = self._screen(), self.app.pipe.get_display_zoom()
+        width = min(self.viewer.size[0] * zoom, screen.width * MOST_OF_SCREEN[0])
+        height = min(self.viewer.size[1] * zoom, screen.height * MOST_OF_SCREEN[1])
         left, top = (screen.width - width) / 2, (screen.height - height) / 2
         self._move_to(Box(screen.left + left, screen.top + top, width, height))
 

@@ -1,5 +1,7 @@
 """Errors whose text is written for the user, and is shown as it is."""
 
+TOO_LITTLE_MEMORY = "There is too little memory for this level. Close other programs, or shrink it."
+
 
 class ValuecraftError(Exception):
     exit_code = 1

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from hashlib import sha256
-from importlib.util import find_spec
 from inspect import getclosurevars, isfunction
 from itertools import pairwise
 from pathlib import Path
@@ -34,7 +33,11 @@ _is_long_job = ContextVar("is_long_job", default=False)
 @cache
 def can_compile() -> bool:
     """A browser has no numba, and nor does an Intel Mac on the newest Python."""
-    return find_spec("numba") is not None
+    try:
+        import numba  # noqa: F401
+    except Exception:  # one that is installed may still not suit this numpy, or this system
+        return False
+    return True
 
 
 def is_large(mdp: MDP) -> bool:
@@ -107,7 +110,10 @@ def _compile(kernel: Kernel) -> Kernel:
     # file. With a fingerprint in that name, it also notices an edit to a helper or a constant.
     copy = FunctionType(kernel.__code__, kernel.__globals__, closure=kernel.__closure__)
     copy.__qualname__ = f"{kernel.__name__}_{_fingerprint(kernel)}"
-    return numba.njit(cache=True, nogil=True, error_model="numpy")(copy)
+    jitted = numba.njit(nogil=True, error_model="numpy")(copy)
+    with suppress(RuntimeError):  # with no folder to write to, it compiles each time
+        jitted.enable_caching()
+    return jitted
 
 
 def _fingerprint(function: Kernel) -> str:

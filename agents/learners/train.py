@@ -121,7 +121,7 @@ def train(
     steps, cost = 0, runner.updates_a_step
     while (done := runner.at.episode) < len(alphas):
         least = runs * cost * max(steps, 4 * len(alphas))  # a guess at the size of the whole job
-        fast = can_compile() and (runner.options.method in Runner.loaded or least > PLAIN_UPDATES)
+        fast = (runner.options.method in Runner.loaded or least > PLAIN_UPDATES) and can_compile()
         most = UPDATES_AT_A_TIME[fast] // cost + 1
         logs.append(runner.run(alphas[done:][:most], epsilons[done:][:most], most, fast))
         steps += most

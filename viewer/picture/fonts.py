@@ -60,7 +60,7 @@ def _font(size: int) -> ImageFont.FreeTypeFont:
     ursina = find_spec("ursina")  # found, but not imported
     assert ursina is not None and ursina.origin is not None
     file = Path(ursina.origin).parent / "fonts" / "OpenSans-Regular.ttf"
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(file, max(size, 1), layout_engine=ImageFont.Layout.BASIC)
 
 
 def line_height(size: int) -> int:

@@ -52,6 +52,9 @@ class Document:
     def is_gone(self) -> bool:
         return self.file is not None and not self.file.exists()
 
+    def mark_unsaved(self) -> None:
+        self._saved_version = -1
+
     def changed_on_disk(self) -> bool:
         return self.file is not None and self.file.exists() and read_bytes(self.file) != self.data
 

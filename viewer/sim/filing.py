@@ -13,7 +13,7 @@ from valuecraft.viewer.sim.document import Revision
 from valuecraft.viewer.sim.picker import own_folder
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.sim.state import Question, Viewer
-from valuecraft.world.errors import InputError, ValuecraftError
+from valuecraft.world.errors import TOO_LITTLE_MEMORY, InputError, ValuecraftError
 from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.world import build_world
 
@@ -31,6 +31,8 @@ def keep_up(viewer: Viewer) -> None:
             leave(viewer, partial(modes.switch_to, viewer, solved))
         except ValuecraftError as error:
             viewer.say(str(error))
+        except MemoryError:
+            viewer.say(TOO_LITTLE_MEMORY)
     elif viewer.document.put_off and not viewer.document.unsaved:
         _reload(viewer, viewer.document.put_off)
     elif revision := viewer.document.look():

@@ -205,10 +205,10 @@ class Practice:
         return update.is_last and not self.solved.world.mdp.terminal[update.move.next_state]
 
     def _hurry(self, seconds: float) -> None:
-        if self.method not in self._compiling and can_compile():
-            spare, one = Runner(self.runner.mdp, self.learner_options), np.ones(1)
-            self._compiling[self.method] = in_background(lambda: spare.run(one, one, 1, fast=True))
-        fast = self.method in self._compiling and self._compiling[self.method].done()
+        if self.method not in self._compiling:
+            spare = Runner(self.runner.mdp, self.learner_options)
+            self._compiling[self.method] = in_background(lambda: _warmed_up(spare))
+        fast = self._compiling[self.method].done() and can_compile()
         steps = UPDATES_AT_A_TIME[fast] // self.runner.updates_a_step + 1
         self._owed = min(self._owed + seconds * self.pace.hurries, 1 + self.pace.hurries / 4)
         deadline = perf_counter() + HURRY_SECONDS
@@ -245,6 +245,10 @@ class Practice:
                 self.policy_value = _worth(shown)
             else:
                 self._valuing = in_background(lambda: _worth(shown))
+
+
+def _warmed_up(runner: Runner) -> object:
+    return runner.run(np.ones(1), np.ones(1), 1, fast=can_compile())
 
 
 def _worth(learned: Learned) -> float:
