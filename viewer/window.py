@@ -104,6 +104,7 @@ class Window:
         if button in ("wheel_up", "wheel_down"):
             self.interaction.scroll(1 if button == "wheel_up" else -1)
         elif button.startswith("mouse"):
+            self._pass_on_keys()  # which came first
             if pixel := self._pointer():
                 shift = "shift" in self.keyboard.modifiers
                 self.interaction.button_down(pixel, button == "mouse1", shift)
