@@ -74,15 +74,35 @@ def fewest_properties(cases: list[tuple[dict[str, str], str]]) -> dict[str, str]
 
 
 def legacy_states() -> dict[str, str]:
-    """ "id:data" → a state; an entry that is the same as its id's first is left out."""
-    states = {}
+    """ "id:data" → a state; an entry that is the same as with data 0 is left out."""
+    listed = defaultdict(dict)
     for key, state in load("pc/common/legacy")["blocks"].items():
         name, properties = parse(state)
         needed = NEEDED if re.search("door|gate|snow", name) else ()
         kept = ",".join(f"{k}={v}" for k, v in sorted(properties.items()) if k in needed)
-        states[key] = name + f"[{kept}]" * bool(kept)
-    first = {key: states.get(key.split(":")[0] + ":0") for key in states}
-    return {key: s for key, s in states.items() if key.endswith(":0") or s != first[key]}
+        number, data = map(int, key.split(":"))
+        listed[number][data] = name + f"[{kept}]" * bool(kept)
+    states = {}
+    for number, cases in listed.items():
+        usual = states[f"{number}:0"] = cases.get(0, cases[max(cases)])  # a torch's data is 1 to 5
+        for data in range(1, 16):
+            state = cases.get(data) or cases.get(data & bits_that_count(usual), usual)
+            if state != usual:
+                states[f"{number}:{data}"] = state
+    return states
+
+
+def bits_that_count(state: str) -> int:
+    """In data that is not listed: whether a door is its top half, and how deep snow lies."""
+    if "_door[" in state:
+        return 0b1000
+    return 0b0111 if state.startswith("snow[") else 0
+
+
+def legacy_numbers() -> dict[str, int]:
+    """A block's name before 1.13 → its number. Light grey was then called silver."""
+    blocks = load(load("dataPaths")["pc"]["1.12.2"]["blocks"] + "/blocks")
+    return {block["name"].replace("light_gray", "silver"): block["id"] for block in blocks}
 
 
 def main() -> None:
@@ -99,6 +119,7 @@ def main() -> None:
         },
         "bedrock": {name: java for name, java in bedrock.items() if {*java.values()} != {name}},
         "legacy": legacy_states(),
+        "numbers": legacy_numbers(),
     }
     TABLE.write_text(json.dumps(table, indent=0, sort_keys=True) + "\n", "utf-8")
 

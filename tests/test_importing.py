@@ -12,7 +12,7 @@ from builds import drawn, packed
 from helpers import flat, layered, run, until, viewer_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nbtlib import Compound, Int, List, Short
+from nbtlib import Compound, Int, List, Short, parse_nbt
 
 import valuecraft as vc
 from valuecraft.levels import edits
@@ -222,6 +222,13 @@ def endless_list(kind):
     return b"\x0a\0\0\x09\0\x06blocks" + struct.pack(">bi", kind, 2**31 - 1) + b"\0" * 99
 
 
+def long_list_before_its_size(count=200_000):
+    """Building its entries would take a hundred megabytes."""
+    block = packed({"pos": List[Int]([0, 0, 0]), "state": Int(0)}, zipped=False)[3:]
+    size = packed({"size": List[Int]([5000, 1, 1])}, zipped=False)[3:]
+    return b"\x0a\0\0\x09\0\x06blocks" + struct.pack(">bi", 10, count) + block * count + size
+
+
 FLAT = drawn("XXX")
 BAD = {
     "holds no blocks": lambda: packed({"Data": Compound(LevelName=Int(1))}),
@@ -237,6 +244,8 @@ BAD = {
     "cut off": lambda: endless_list(10),
     "cut off or": lambda: endless_list(0),
     "or damaged": lambda: b"\x0a\0\0" * 100_000,
+    "5,000 × 1 × 1, over": long_list_before_its_size,
+    "is cut off": lambda: long_list_before_its_size()[:-9],
     "lists over": lambda: (
         b"\x0a\0\0\x09\0\0\x0a" + struct.pack(">i", 4 * 10**6) + bytes(4 * 10**6 + 1)
     ),
@@ -252,6 +261,16 @@ def test_a_bad_file_is_refused_in_little_memory(said):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
+
+
+def test_tags_of_every_kind_are_passed_over():
+    text = """{a: 1b, b: 2s, c: 3, d: 4L, e: 5f, f: 6d, g: [B; 1b], h: "é", i: [I; 1, 2],
+        j: [L; 3L], k: [], l: [[1s], [2s, 3s]], m: [{n: ["o"]}, {}], p: [1d, 2d]}"""
+    for root, order in (builds.java(FLAT), "big"), (builds.bedrock(FLAT), "little"):
+        for block in root.get("blocks", [])[1:2]:
+            block["nbt"] = parse_nbt(text)  # as a chest has, between two plain blocks
+        build = read_build(packed({"entities": parse_nbt(text)} | root, order))
+        assert [build.palette[n].name for n in build.cells.ravel()] == ["minecraft:stone"] * 3
 
 
 @pytest.mark.parametrize("name", ["java.nbt", "one.mcstructure", "three.schem", "mcedit.schematic"])

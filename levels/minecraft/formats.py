@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from valuecraft.levels.minecraft.names import State, from_legacy, parse_state
-from valuecraft.levels.minecraft.nbt import read_nbt
+from valuecraft.levels.minecraft import legacy
+from valuecraft.levels.minecraft.names import State, parse_state
+from valuecraft.levels.minecraft.nbt import Compound, read_nbt
 from valuecraft.levels.reader import MAX_BLOCKS
 from valuecraft.world.arrays import Ints
 from valuecraft.world.errors import InputError
@@ -29,19 +30,8 @@ class Build(NamedTuple):
 def read_build(data: bytes) -> Build:
     """By what it holds, since tools save one format under another's extension."""
     root = read_nbt(data)
-    root = root["Schematic"] if isinstance(root.get("Schematic"), dict) else root
-    marks = {
-        "structure": _bedrock,
-        "Regions": _litematic,
-        "blocks": _java,
-        "BlockData": _sponge,
-        "Blocks": _sponge if isinstance(root.get("Blocks"), dict) else _mcedit,
-    }
-    reader = next((reader for mark, reader in marks.items() if mark in root), None)
-    if reader is None:
-        raise InputError("is NBT, but holds no blocks. Export a structure or a schematic.")
     try:
-        build = reader(root)
+        build = _in_its_format(root)
     except InputError:
         raise
     except KeyError as error:
@@ -53,12 +43,29 @@ def read_build(data: bytes) -> Build:
     return build
 
 
+def _in_its_format(root: Compound) -> Build:
+    if root.has_compound("Schematic"):
+        root = root["Schematic"]
+    marks = {
+        "structure": _bedrock,
+        "Regions": _litematic,
+        "blocks": _java,
+        "BlockData": _sponge,
+        "Blocks": _sponge if root.has_compound("Blocks") else _mcedit,
+    }
+    for mark, reader in marks.items():
+        if mark in root:
+            return reader(root)
+    raise InputError("is NBT, but holds no blocks. Export a structure or a schematic.")
+
+
 def _java(root: Tags) -> Build:
     cells = np.full(_size(root["size"]), EMPTY, dtype=np.int32)
-    places = _integers([block["pos"] for block in root["blocks"]]).reshape(len(root["blocks"]), 3)
+    blocks = root["blocks"]
+    places = _integers([block["pos"] for block in blocks]).reshape(len(blocks), 3)
     if (places < 0).any() or (places >= cells.shape).any():
         raise _damaged("a block lies outside its size")
-    cells[tuple(places.T)] = _integers([block["state"] for block in root["blocks"]])
+    cells[tuple(places.T)] = _integers([block["state"] for block in blocks])
     palette = root["palettes"][0] if "palettes" in root else root["palette"]
     return Build("Java structure", cells, _states(palette))
 
@@ -79,7 +86,7 @@ def _bedrock(root: Tags) -> Build:
 
 def _sponge(root: Tags) -> Build:
     blocks = root.get("Blocks", root)
-    size, ids = _schematic_size(root), blocks["Palette"]
+    size, ids = _schematic_size(root), dict(blocks["Palette"])
     stream = _bytes(blocks["Data" if "Blocks" in root else "BlockData"])
     if len(stream) > 3 * prod(size):
         raise _damaged("it has more blocks than its size says")
@@ -93,14 +100,15 @@ def _sponge(root: Tags) -> Build:
 
 def _mcedit(root: Tags) -> Build:
     size = _schematic_size(root)
-    ids = _shaped(_bytes(root["Blocks"]), (prod(size),)).astype(np.uint16)
-    if len(more := _bytes(root.get("AddBlocks", ()))):  # for mods: four more bits, two to a byte
-        high = np.column_stack([more & 15, more >> 4]).ravel()[: len(ids)]
-        ids[: len(high)] |= high.astype(np.uint16) << 8
-    codes = ids << 4 | _shaped(_bytes(root["Data"]), ids.shape) & 15
-    used = np.zeros(1 << 16, dtype=bool)
+    low = _shaped(_bytes(root["Blocks"]), (prod(size),))
+    high = _bytes(root.get("AddBlocks", root.get("Add", ())))
+    numbers = legacy.whole_numbers(root, low, high)
+    codes = numbers.astype(np.uint32) << 4 | _shaped(_bytes(root["Data"]), low.shape) & 15
+    used = np.zeros(int(codes.max()) + 1, dtype=bool)
     used[codes] = True
-    palette = [from_legacy(*divmod(code, 16)) for code in np.flatnonzero(used).tolist()]
+    _check_kinds(int(used.sum()))
+    kinds = [divmod(code, 16) for code in np.flatnonzero(used).tolist()]
+    palette = legacy.states_of(kinds, legacy.own_names(root))
     places = (used.cumsum() - 1).astype(np.int32)
     return Build("MCEdit schematic", _by_layers(places[codes], size), palette)
 
@@ -203,9 +211,13 @@ def _bytes(tag: Any) -> Ints:
 
 
 def _states(palette: list[Any]) -> list[State]:
-    if len(palette) > MOST_STATES:
-        raise InputError(f"has over {MOST_STATES:,} kinds of block. Export a smaller part.")
+    _check_kinds(len(palette))
     return list(map(_state, palette))
+
+
+def _check_kinds(count: int) -> None:
+    if count > MOST_STATES:
+        raise InputError(f"has over {MOST_STATES:,} kinds of block. Export a smaller part.")
 
 
 def _state(entry: Tags | str) -> State:

@@ -1,4 +1,4 @@
-"""Minecraft's block states, and Java's names for Bedrock's and for the old numbered blocks."""
+"""Minecraft's block states, and Java's names for Bedrock's."""
 
 import json
 from functools import cache
@@ -31,13 +31,6 @@ def parse_state(text: str) -> State:
     name, _, rest = text.removesuffix("]").partition("[")
     pairs = (pair.partition("=") for pair in rest.split(",") if pair)
     return State(name if ":" in name else f"minecraft:{name}", {k: v for k, _, v in pairs})
-
-
-def from_legacy(number: int, data: int) -> State:
-    known = table()["legacy"]
-    return parse_state(
-        known.get(f"{number}:{data}") or known.get(f"{number}:0", f"legacy:{number}")
-    )
 
 
 def from_bedrock(state: State) -> State:

@@ -1,41 +1,39 @@
-"""nbtlib reads the NBT. It trusts declared lengths and accepts a short file, so this does not."""
+"""Reading NBT. The whole file is checked first, and nbtlib then builds only the tags that are used.
+
+By itself, nbtlib trusts declared lengths, accepts a short file, and takes seconds over a large one.
+"""
 
 import gzip
 import io
 import struct
 import zlib
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import nbtlib
 import numpy as np
 
+from valuecraft.levels.minecraft.skipping import COMPOUND, END, LIST, WIDTHS, Skipper
 from valuecraft.world.errors import InputError
 
 MAX_UNPACKED = 100_000_000  # bytes
-MAX_ITEMS = 3_000_000  # in all its lists, not counting plain numbers
 
 DAMAGED = "is cut off or damaged. Export it again, or copy it again."
 NOT_NBT = "is not a Minecraft build. Give a .nbt, .mcstructure, .schem, .litematic or .schematic."
 ZIPPED = "is a zip file, such as a whole world or a pack. Give one structure from it."
 
 
-def read_nbt(data: bytes) -> dict[str, Any]:
+def read_nbt(data: bytes) -> "Compound":
     try:
         data = _unpacked(data) if data.startswith(b"\x1f\x8b") else data
         if not data.startswith(b"\x0a"):  # the root is always a compound
             raise InputError(ZIPPED if data.startswith(b"PK") else NOT_NBT)
-        is_bedrock = b"\x0d\x00block_indices" in data  # a name after its length, low byte first
-        stream, order = _Stream(data), "little" if is_bedrock else "big"
+        stream = _Stream(data)
         stream.seek(1)
-        nbtlib.String.parse(stream, order)
-        root = _Compound.parse(stream, order)
-    except InputError:
-        raise
-    except (OSError, EOFError, zlib.error, struct.error, KeyError, ValueError, RecursionError):
+        stream.name()
+        return Compound(stream, stream.tell())
+    except (OSError, EOFError, zlib.error, struct.error, LookupError, RecursionError):
         raise InputError(DAMAGED) from None
-    if stream.left < 0:
-        raise InputError(DAMAGED)
-    return root
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -46,40 +44,68 @@ def _unpacked(data: bytes) -> bytes:
     return gzip.decompress(data)
 
 
+class Compound(Mapping[str, Any]):
+    """Its tags are read when they are asked for, so the contents of chests never are."""
+
+    def __init__(self, stream: "_Stream", start: int) -> None:
+        self._stream = stream
+        self._places: dict[str, tuple[int, int]] = {}  # name → its kind, and where it starts
+        skipper = Skipper(stream.data, stream.order)
+        stream.seek(start)
+        while (kind := stream.kind()) != END:
+            name = stream.name()
+            self._places[name] = kind, stream.tell()
+            stream.seek(skipper.after(kind, stream.tell()))
+
+    def __getitem__(self, name: str) -> Any:
+        kind, start = self._places[name]
+        self._stream.seek(start)
+        try:
+            return Compound(self._stream, start) if kind == COMPOUND else self._stream.tag(kind)
+        except RecursionError:
+            raise InputError(DAMAGED) from None
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def has_compound(self, name: str) -> bool:
+        return name in self and self._places[name][0] == COMPOUND
+
+
 class _Stream(io.BytesIO):
-    """With a byte too many, so that a read past the end shows."""
-
     def __init__(self, data: bytes) -> None:
-        super().__init__(data + b"\0")
-        self.length, self.items = len(data), 0
+        super().__init__(data)
+        is_bedrock = b"\x0d\x00block_indices" in data  # a name after its length, low byte first
+        self.data = data
+        self.order = "little" if is_bedrock else "big"
 
-    @property
-    def left(self) -> int:
-        return self.length - self.tell()
+    def kind(self) -> int:
+        return self.read(1)[0]
 
+    def name(self) -> str:
+        return nbtlib.tag.read_string(self, self.order)
 
-class _Compound(nbtlib.Compound):  # type: ignore[misc]
-    __slots__ = ()
+    def tag(self, kind: int) -> Any:
+        """With all that is inside it."""
+        if kind == LIST:
+            return self._list()
+        if kind != COMPOUND:
+            return nbtlib.Base.get_tag(kind).parse(self, self.order)
+        tags = {}
+        while (kind := self.kind()) != END:
+            name = self.name()
+            tags[name] = self.tag(kind)
+        return tags
 
-    @classmethod
-    def get_tag(cls, tag_id: int) -> Any:
-        return _TAGS[tag_id]
-
-
-class _List:
-    @staticmethod
-    def parse(stream: _Stream, order: str) -> Any:
-        kind, length = nbtlib.Byte.parse(stream, order), nbtlib.Int.parse(stream, order)
-        if not 0 <= length <= stream.left or (length and not kind):
-            raise InputError(DAMAGED)
-        tag = _TAGS[kind]
-        if issubclass(tag, nbtlib.Numeric):
-            number = tag.fmt[order]
-            return np.frombuffer(stream.read(length * number.size), number.format)
-        stream.items += length
-        if stream.items > MAX_ITEMS:
-            raise InputError(f"lists over {MAX_ITEMS:,} things. Export a smaller part.")
-        return [tag.parse(stream, order) for _ in range(length)]
-
-
-_TAGS = nbtlib.Base.all_tags | {nbtlib.List.tag_id: _List, nbtlib.Compound.tag_id: _Compound}
+    def _list(self) -> Any:
+        kind, length = self.kind(), int(nbtlib.Int.parse(self, self.order))
+        if kind in WIDTHS:
+            number = nbtlib.Base.get_tag(kind).fmt[self.order]
+            return np.frombuffer(self.read(length * number.size), number.format)
+        return [self.tag(kind) for _ in range(length)]
