@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
@@ -10,9 +11,14 @@ from typing import Any
 import tomli
 import webencodings
 
+from valuecraft.levels.schema import quote
 from valuecraft.world.errors import InputError
+from valuecraft.world.text import printable
 
 MAX_BYTES = 100_000_000  # the largest level, with spaces between its symbols, in UTF-16
+
+_QUOTES = "\"'"
+_SETTING = re.compile(r"""(?m)^[ \t]*+([\w.-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+=""")
 
 # What a line that is not TOML may look like, and how to mend it. The first match is used.
 _TYPING_SLIPS = {
@@ -100,9 +106,25 @@ class Source:
             if opening.start() < error.pos and (closing is None or closing[1]):
                 problem = 'the """ here is never closed. End the grid with three straight quotes.'
                 return self.error(problem, self.line_at(opening.start()))
-        if error.msg.startswith(("Cannot overwrite", "Cannot declare")):
-            return self.error("this key is set twice. Keep one.", error.lineno)
         line = self.text.split("\n", error.lineno)[error.lineno - 1][:500]
+        if error.msg.startswith(("Cannot ", "Duplicate ")):
+            return self._set_twice(error, line)
         mends = (mend for slip, mend in _TYPING_SLIPS.items() if re.search(slip, line))
         otherwise = f"{error.msg} (column {error.colno}). Write each line as key = value."
         return self.error(next(mends, otherwise), error.lineno)
+
+    def _set_twice(self, error: tomli.TOMLDecodeError, line: str) -> InputError:
+        if error.msg.startswith("Duplicate inline table key"):
+            key = error.msg.removeprefix("Duplicate inline table key ")[:100]
+            return self.error(f"{key} is set twice in these braces. Keep one.", error.lineno)
+        if heading := re.match(r"\s*(\[.*?\]+)\s*(#.*)?$", line):
+            mend = "Keep the first, and put the lines of both under it."
+            return self.error(f"{printable(heading[1])} is set twice. {mend}", error.lineno)
+        # The error is at the end of the value, which may be a grid of many lines.
+        settings = list(_SETTING.finditer(self.text, 0, error.pos))
+        for setting in reversed(settings[-20:]):
+            with suppress(tomli.TOMLDecodeError):
+                tomli.loads(self.text[setting.start() : error.pos])
+                problem = f"{quote(setting[1].strip(_QUOTES))} is set twice. Keep one."
+                return self.error(problem, self.line_at(setting.start()))
+        return self.error(f"a key of {quote(line.strip())} is set twice. Keep one.", error.lineno)

@@ -1,6 +1,17 @@
-"""The text of a new level."""
+"""The text of a new level, and keeping its advice true as the file grows."""
 
-TEMPLATE = '''\
+import re
+
+_EXAMPLE = '# g = { block = "goal", reward = 0.5 }\n'
+_ADVICE = f"""
+# For other blocks or rewards, take the # off the next two lines, and put a g in the map.
+# [legend]
+{_EXAMPLE}"""
+_ADVICE_IN_A_LEGEND = f"""\
+# For other blocks or rewards, take the # off the next line, and put a g in the map.
+{_EXAMPLE}"""
+
+TEMPLATE = f'''\
 # A Valuecraft level. Save this file while it is open, and the window follows.
 title = "My level"
 
@@ -18,8 +29,15 @@ map = """
 .........
 .........
 """
+{_ADVICE}'''
 
-# For other blocks or rewards, take the # off the next two lines, and put a g in the map.
-# [legend]
-# g = { block = "goal", reward = 0.5 }
-'''
+
+def with_advice_in_place(text: str) -> str:
+    """A level has one legend, and it comes last. The editor may have added one, or other keys."""
+    before, advice, after = text.partition(_ADVICE)
+    if not advice:
+        return text
+    rest = before + after
+    if heading := re.search(r"(?m)^\[legend\].*\n", rest):
+        return rest[: heading.end()] + _ADVICE_IN_A_LEGEND + rest[heading.end() :]
+    return rest + _ADVICE if after.strip() else text

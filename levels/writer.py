@@ -15,6 +15,7 @@ from valuecraft.levels.reader import is_only_a_map
 from valuecraft.levels.restyle import restyle
 from valuecraft.levels.source import Source
 from valuecraft.levels.spelling import Spelling, Symbols
+from valuecraft.levels.template import with_advice_in_place
 from valuecraft.world.blocks import Matter
 from valuecraft.world.level import Level, Rules
 
@@ -38,11 +39,9 @@ def write_level(level: Level, over: Source) -> str:
         elif document.get(rule, getattr(Rules, rule)) != value:
             document[rule] = tidy(value)
     _write_legend(document, spelling)
-    return (
-        document["map"].as_string()[4:-3]
-        if bare and list(document) == ["map"]
-        else document.as_string()
-    )
+    if bare and list(document) == ["map"]:
+        return document["map"].as_string()[4:-3]
+    return with_advice_in_place(document.as_string())
 
 
 def _parsed(text: str) -> Any:

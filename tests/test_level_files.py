@@ -4,13 +4,14 @@ import tomllib
 
 import numpy as np
 import pytest
-from helpers import ROOT, flat, world_of
+from helpers import ROOT, flat, viewer_of, world_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 import valuecraft as vc
-from valuecraft.levels import reader
+from valuecraft.levels import edits, reader
 from valuecraft.levels.schema import LEGEND_KEYS, LEVEL_KEYS
+from valuecraft.viewer.sim import filing
 from valuecraft.world.blocks import BLOCKS
 
 ROWS = ["..S", ".#.", "...", "GL."]
@@ -107,7 +108,11 @@ FAULTS = {
     "curly": ("title = “Mine”\n" + MAP, "line 1.*curly.*straight"),
     "curly end": ('map = """\nS.G\n”””\n', "line 1.*straight"),
     "no quotes": ("title = Mine\n" + MAP, "line 1.*needs quotes"),
-    "twice": ("gamma = 1\ngamma = 1\n" + MAP, "line 2.*twice"),
+    "twice": ("gamma = 1\ngamma = 1\n" + MAP, "line 2: 'gamma' is set twice"),
+    "grid twice": (MAP + 'map = """\nS=G\n"""', "line 4: 'map' is set twice"),
+    "symbol twice": (MAP + '[legend]\n"=" = "sand"\n"=" = "ice"', "line 6: '=' is set twice"),
+    "legend twice": (MAP + "[legend]\n[legend] # mine", r"line 5: \[legend\] is set twice"),
+    "in braces twice": (MAP + "[legend]\nG = { slip = 0, slip = 1 }", "line 5: 'slip' is set tw"),
     "bare map": ("S..G\n....\n", 'line 1.*map = """'),
     "code page": (toml().encode("cp1252"), "line 1.*not UTF-8.*Save"),
     "empty": (" \n", "empty.*S..G"),
@@ -191,6 +196,42 @@ def test_the_legend_adds_symbols_and_changes_built_in_ones():
     mdp = flat("~g~/GSL", legend, step_reward=-0.1).mdp
     assert [mdp.outcomes(mdp.start, action)[0][2] for action in (0, 1, 3)] == [0.5, -7, -0.1]
     assert np.flatnonzero(mdp.goal).tolist() == [1, 3]
+
+
+EDITS = {
+    "reward": lambda level: edits.set_reward(level, (2, 0, 2), -0.25),
+    "hill": lambda level: edits.lift(level, (2, 0, 2), 1),
+    "roof": lambda level: edits.place(level, (2, 3, 2), BLOCKS["planks"]),
+}
+
+
+def follow_the_advice(file):
+    """Returns what the g that it speaks of then pays."""
+    lines = file.read_text("utf-8").splitlines()
+    [advice] = [place for place, line in enumerate(lines) if "take the # off" in line]
+    for place in range(advice + 1, advice + (3 if "two lines" in lines[advice] else 2)):
+        lines[place] = lines[place].removeprefix("# ")
+    world = load(file.parent, "\n".join(lines).replace(".G.", ".g."), file.name)
+    return world.block(int(world.mdp.goal.argmax())).reward
+
+
+@pytest.mark.parametrize("changes", [(), ("reward",), ("hill",), ("roof",), ("hill", "reward")])
+def test_a_new_level_s_advice_can_be_followed_after_any_edits(changes, documents):
+    viewer = viewer_of("creeper")
+    filing.new_level(viewer)
+    filing.save(viewer)
+    for change in changes:
+        viewer.history.change(EDITS[change](viewer.history.level))
+        filing.save(viewer)
+    assert follow_the_advice(documents / "Valuecraft" / "my-level.toml") == 0.5
+
+
+@pytest.mark.parametrize("name", ["new.toml", "new-edited.toml"])
+def test_saving_mends_the_advice_in_a_file_of_the_first_release(name, tmp_path):
+    viewer = viewer_of(load(tmp_path, (ROOT / "tests" / "released" / name).read_bytes()))
+    viewer.history.change(EDITS["reward"](viewer.history.level))
+    filing.save(viewer)
+    assert follow_the_advice(tmp_path / "level.toml") == 0.5
 
 
 def test_names_are_letters_or_words_and_fall_back_to_coordinates():
