@@ -1,18 +1,20 @@
-"""Finding lessons, and adding a step to one."""
+"""Finding lessons, copying one, and adding a step to one."""
 
 import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import tomlkit
 
 from valuecraft.levels import files
+from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.legend import inline_table, tidy
 from valuecraft.levels.schema import suggest
 from valuecraft.levels.source import Source, read_bytes
+from valuecraft.teaching.lesson import bundled_level, level_beside
 from valuecraft.world.errors import InputError
 from valuecraft.world.text import printable
 
@@ -51,6 +53,38 @@ def titles(folders: Iterable[Path] = ()) -> dict[Path, str]:
                 found[file] = "(this file has an error; open it to see where)"
                 found[file] = printable(str(source.as_toml().get("title", file.stem))[:200])
     return found
+
+
+def copy_lesson(file: Path, copy: Path, catalog: Catalog) -> None:
+    """Its paths to levels are changed, so that they lead to the same files from the copy."""
+    old = read_bytes(file)
+    source = Source.decode(file, old)
+    source.as_toml()  # which says where any error is
+    document = tomlkit.parse(source.text)
+    steps = document.get("step")
+    if isinstance(steps, list) and copy.parent.resolve() != file.parent.resolve():
+        for step in steps:
+            name = step.get("level") if isinstance(step, dict) else None
+            if isinstance(name, str) and _is_relative(name, file, catalog):
+                level = level_beside(name, file)
+                with suppress(InputError):  # a level that is missing may yet be put there
+                    level = catalog.find(level)
+                step["level"] = path_from(copy, level)
+    text = document.as_string()
+    files.save(copy, old if text == source.text else files.encoded_like(text, old))
+
+
+def _is_relative(name: str, lesson: Path, catalog: Catalog) -> bool:
+    is_absolute = PureWindowsPath(name).root  # which knows both kinds of path
+    return not is_absolute and "\0" not in name and not bundled_level(name, lesson, catalog)
+
+
+def path_from(lesson: Path, level: Path) -> str:
+    """What a step says, to lead to a level's file."""
+    folder, level = lesson.parent.resolve(), level.parent.resolve() / level.name
+    if level.anchor != folder.anchor:  # no path leads from one drive to another
+        return level.as_posix()
+    return Path(os.path.relpath(level, folder)).as_posix()
 
 
 def append_step(file: Path, step: Mapping[str, Any]) -> None:

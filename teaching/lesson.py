@@ -26,6 +26,7 @@ OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns", "err
 DEFAULT_OVERLAYS = ("values", "arrows", "rewards")
 
 _WORDS = Annotated[str, Meta(max_length=600)], "text in quotes, of up to 600 characters"
+_PATH = Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]  # no system allows that character
 _FLAG = bool, "true or false"
 _SHARE = Annotated[float, Meta(ge=0, le=1)], "a number from 0 to 1"
 _COUNT = Annotated[int, Meta(ge=0, le=1_000_000)], "a whole number, up to a million"
@@ -34,7 +35,7 @@ LESSON_KEYS: Schema = {"title": _WORDS, "step": (list[dict[str, Any]], "a [[step
 STEP_KEYS: Schema = {
     "caption": _WORDS,
     "question": _WORDS,
-    "level": (str, 'a bundled name or a file, such as "creeper"'),
+    "level": (_PATH, 'a bundled name or a file, such as "creeper"'),
     **{rule: RULE_KEYS[rule] for rule in VARIABLE_RULES},
     "method": (Literal[*PLANNERS, *LEARNERS], f"one of: {', '.join([*PLANNERS, *LEARNERS])}"),
     "policy": (str, f"a grid of ^>v<, or one of: {', '.join(NAMED_POLICIES)}"),
@@ -126,16 +127,24 @@ def read_lesson(file: Path, catalog: Catalog) -> Lesson:
     )
 
 
+def level_beside(name: str, lesson: Path) -> Path:
+    """Where a step's level is, if it is a file. The lesson may have been written on Windows."""
+    return lesson.parent / name.replace("\\", "/")
+
+
+def bundled_level(name: str, lesson: Path, catalog: Catalog) -> Path | None:
+    """The one that a step means, if any. A file beside the lesson comes first."""
+    bundled = catalog.bundled().get(name.lower())
+    return bundled if bundled and not level_beside(name, lesson).is_file() else None
+
+
 class _Reader:
     def __init__(self, file: Path, catalog: Catalog) -> None:
         self.file, self.catalog = file, catalog
         self.world = lru_cache(maxsize=None)(self._world)
 
     def _world(self, name: str, *rules: float | None) -> World:
-        """A file beside the lesson comes before a bundled level."""
-        beside = self.file.parent / name.replace("\\", "/")
-        bundled = self.catalog.bundled().get(name.lower())
-        level = bundled if bundled and not beside.is_file() else beside
+        level = bundled_level(name, self.file, self.catalog) or level_beside(name, self.file)
         return build_world(self.catalog.load(level, dict(zip(VARIABLE_RULES, rules, strict=True))))
 
     def step(self, keys: dict[str, Any]) -> Step:

@@ -198,6 +198,26 @@ def test_the_command_lists_copies_and_prints(tmp_path):
     )
 
 
+def test_a_copy_in_another_folder_leads_to_the_same_levels(tmp_path):
+    names = "a/one.txt", "a/more/two.txt", "b/maze.txt", "a/cliff", "far.txt"
+    for width, name in enumerate(names):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("S" + "." * width + "G", "utf-8")
+    levels = ["one.txt", "more\\two", "../b/maze", "cliff", tmp_path / "far.txt", "creeper"]
+    steps = (f"[[step]]\r\nlevel = '{level}'  # mine\r\ncaption = 'Hi'\r\n" for level in levels)
+    (tmp_path / "a" / "x.toml").write_bytes("".join(steps).encode("utf-16"))
+
+    assert run("lesson", "a/x.toml", "-o", "b/x.toml", cwd=tmp_path).returncode == 0
+    copy = read_lesson(tmp_path / "b" / "x.toml", Catalog())
+    assert [len(step.world.cells) for step in copy.steps] == [2, 3, 4, 5, 6, 11]
+    text = copy.file.read_bytes().decode("utf-16")
+    assert "level = '../a/one.txt'  # mine\r\n" in text
+    assert f"'{tmp_path / 'far.txt'}'" in text and "'creeper'" in text
+
+    course.copy_lesson(tmp_path / "a" / "x.toml", tmp_path / "a" / "y.toml", Catalog())
+    assert (tmp_path / "a" / "y.toml").read_bytes() == (tmp_path / "a" / "x.toml").read_bytes()
+
+
 def test_worlds_and_results_are_pictures():
     world, table = vc.load("creeper"), vc.MDP.from_table([[[(1, 0, 1, False)]]])
     things = world, vc.solve(world.mdp), vc.learn(world.mdp, episodes=9), vc.solve(table)

@@ -17,7 +17,6 @@ from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import Solution
 from valuecraft.levels import files
 from valuecraft.levels.catalog import Catalog
-from valuecraft.levels.source import read_bytes
 from valuecraft.progress import with_progress
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.world.errors import InputError
@@ -53,7 +52,7 @@ def give_lesson(
             print(f"{number}  {known:13} {title}")
     elif copy:
         files.check_new(copy, replace=False)
-        files.save(copy, read_bytes(course.find_lesson(name)))
+        course.copy_lesson(course.find_lesson(name), copy, context.obj)
         print(printable(f"Saved {copy}. Give it with: valuecraft lesson {copy}"))
     else:
         _give(course.find_lesson(name), context.obj, step, present, script)
