@@ -14,6 +14,7 @@ from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.files import check_suffix, draft_of
 from valuecraft.teaching.lesson import DEFAULT_OVERLAYS
 from valuecraft.viewer.engine import open_buffer
+from valuecraft.viewer.gif import write_gif
 from valuecraft.viewer.picture.scene import compose
 from valuecraft.viewer.sim.playback import WAIT_SECONDS
 from valuecraft.viewer.sim.solved import Solved
@@ -70,16 +71,7 @@ def _png(viewer: Viewer, file: Path) -> None:
 
 def _gif(viewer: Viewer, file: Path) -> None:
     interval = 1 / FRAMES_PER_SECOND[".gif"]
-    frames = list(pictures(viewer, interval))
-    # One palette for all, so that what keeps still costs nothing after the first frame.
-    samples = frames[:: max(1, len(frames) // 12)]
-    sheet = Image.new("RGB", (frames[0].width // 2, frames[0].height // 2 * len(samples)))
-    for place, sample in enumerate(samples):
-        small = sample.resize((sample.width // 2, sample.height // 2), Image.Resampling.NEAREST)
-        sheet.paste(small, (0, place * small.height))
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(file, save_all=True, append_images=rest, duration=1000 * interval, loop=0)
+    write_gif(pictures(viewer, interval), file, milliseconds=round(1000 * interval))
 
 
 def _mp4(viewer: Viewer, file: Path) -> None:
