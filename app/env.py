@@ -7,14 +7,18 @@ import os
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import WrapperSpec
+from gymnasium.wrappers import TimeLimit
 
 from valuecraft.api import load
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.world.errors import InputError
+from valuecraft.world.mdp import MDP
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.world import World
 
@@ -22,6 +26,9 @@ if TYPE_CHECKING:
     from valuecraft.viewer.puppet import InPictures, InWindow
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
+
+SHORTEST_LIMIT, STEPS_A_STATE = 1000, 10
+BY_LEVEL = 2**31 - 2  # the registered time limit, which stands in until the level is known
 
 
 class ValuecraftEnv(gymnasium.Env[int, int]):
@@ -43,11 +50,30 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         self.observation_space = gymnasium.spaces.Discrete(self.mdp.n_states)  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(self.mdp.n_actions)  # type: ignore[assignment]
         self.initial_state_distrib = self.mdp.start_chances
-        self.s = self._standing = self.mdp.start
+        self._state = self._standing = self.mdp.start
         self.lastaction: int | None = None
         self._known: dict[tuple[int, int], tuple[list[float], list[Outcome]]] = {}
         self._puppet: InPictures | InWindow | None = None
         self._has_no_display = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A program has one window, which a copy takes only when it is reset."""
+        return vars(self) | ({"_puppet": None} if self.render_mode == "human" else {})
+
+    @property
+    def s(self) -> int:
+        """The state, under the toy-text environments' name for it. Setting it moves the Creeper."""
+        return self._state
+
+    @s.setter
+    def s(self, state: int) -> None:
+        if not isinstance(state, Integral) or not 0 <= state < self.mdp.n_states:
+            raise InputError(f"There is no state {state!r}. Give 0 to {self.mdp.n_states - 1}.")
+        self._state, self.lastaction = int(state), None
+        if self._state < len(self.world.cells):
+            self._standing = self._state
+        if self.render_mode:
+            self._show_the_start()
 
     @cached_property
     def P(self) -> dict[int, dict[int, list[Outcome]]]:
@@ -63,15 +89,13 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
+        """`options={"start": state}` begins there, and not at the level's own start."""
         super().reset(seed=seed)
-        self.s = self._standing = self.mdp.start
-        self.lastaction = None
-        if self.render_mode:
-            self._show_the_start()
+        self.s = (options or {}).get("start", self.mdp.start)
         return self.s, {"prob": 1.0}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        state = self.s
+        state = self._state
         try:
             thresholds, outcomes = self._known[state, action]
         except (KeyError, TypeError):
@@ -81,11 +105,11 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
             thresholds = [total / totals[-1] for total in totals]
             self._known[state, action] = thresholds, outcomes
         drawn = bisect_right(thresholds, self.np_random.random())
-        probability, self.s, reward, terminated = outcomes[drawn]
+        probability, self._state, reward, terminated = outcomes[drawn]
         self.lastaction = action
         if self.render_mode and not self.mdp.terminal[state]:
             self._show_the_move(state, int(action), drawn)
-        return self.s, reward, terminated, False, {"prob": probability}
+        return self._state, reward, terminated, False, {"prob": probability}
 
     def render(self) -> Any:
         if self.render_mode == "ansi":
@@ -123,7 +147,7 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
                 print(f"{error} The moves are printed instead.")
                 self._has_no_display = True
         if self._puppet:
-            self._puppet.begin(self.s)
+            self._puppet.begin(self._standing)
         elif self._has_no_display:
             print(self._text())
 
@@ -141,4 +165,22 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         return f"{did}\n{as_text(self.world, self._standing)}\n"
 
 
-gymnasium.register("Valuecraft-v0", "valuecraft.env:ValuecraftEnv")
+def time_limit(mdp: MDP) -> int:
+    """Long enough to pass through every state many times, even on the most slippery block."""
+    goes_as_meant = mdp.probability[:, :, 0][mdp.valid].min(initial=1)
+    return max(SHORTEST_LIMIT, round(STEPS_A_STATE * mdp.n_states / max(goes_as_meant, 0.01)))
+
+
+def with_time_limit(env: gymnasium.Env[int, int]) -> gymnasium.Env[int, int]:
+    """The last step of `gymnasium.make`. A `max_episode_steps` that it was given stays."""
+    if isinstance(env, TimeLimit) and env._max_episode_steps == BY_LEVEL:
+        return TimeLimit(env.env, time_limit(env.get_wrapper_attr("mdp")))
+    return env
+
+
+gymnasium.register(
+    "Valuecraft-v0",
+    "valuecraft.env:ValuecraftEnv",
+    max_episode_steps=BY_LEVEL,
+    additional_wrappers=(WrapperSpec("with_time_limit", "valuecraft.env:with_time_limit", {}),),
+)

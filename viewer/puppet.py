@@ -17,6 +17,8 @@ from valuecraft.world.world import Move, World
 
 PICTURE = (800, 450)
 
+_pipes: list[object] = []  # kept, since freeing one turns every other buffer black
+
 
 class Puppet:
     def __init__(self, world: World, size: tuple[int, int]) -> None:
@@ -39,6 +41,15 @@ class InPictures(Puppet):
         self._open = ExitStack()
         self._stage: Stage | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The engine's objects can't be copied, so a copy makes its own and acts the episode."""
+        return InPictures, (self.viewer.world,), self.viewer.playback.episode
+
+    def __setstate__(self, episode: Episode) -> None:
+        self.begin(episode.start)
+        for move in episode.moves:
+            self.make(move)
+
     def begin(self, state: int) -> None:
         self.viewer.playback.restart(state, at_once=True)
 
@@ -46,7 +57,10 @@ class InPictures(Puppet):
         self.viewer.playback.skip(move)
 
     def picture(self) -> NDArray[np.uint8]:
-        self._stage = self._stage or Stage(self._open.enter_context(open_buffer(PICTURE)))
+        if self._stage is None:
+            buffer = self._open.enter_context(open_buffer(PICTURE))
+            _pipes.append(buffer.get_pipe())
+            self._stage = Stage(buffer)
         return np.array(self._stage.photograph(compose(self.viewer)))
 
     def close(self) -> None:
