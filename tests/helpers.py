@@ -17,6 +17,7 @@ from valuecraft.world.world import build_world
 ROOT = Path(__file__).parent.parent
 BUNDLED = list(Catalog().bundled())
 NORTH, EAST, SOUTH, WEST = range(4)
+needs_no_display = pytest.mark.skipif(sys.platform != "linux", reason="there is always a display")
 
 
 def world_of(text):

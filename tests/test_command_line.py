@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import BUNDLED, ROOT, run
+from helpers import BUNDLED, ROOT, needs_no_display, run
 from PIL import Image
 
 
@@ -61,7 +61,7 @@ def test_levels_lists_the_bundled_ones():
     assert len(BUNDLED) >= 6
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+@needs_no_display
 def test_with_no_display_it_says_so_and_prints_the_map(tmp_path):
     done = run("creeper", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")

@@ -27,7 +27,6 @@ def steps_until_cut(env, action=SOUTH, most=5000):
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_looks_the_same_and_goes_its_own_way(clone):
-    gc.collect()  # of other tests' pictures
     with gymnasium.make(NAME, level="aima", render_mode="rgb_array") as env:
         env.reset(seed=1)
         clone(env).close()

@@ -4,7 +4,7 @@ import shutil
 import nbformat
 import numpy as np
 import pytest
-from helpers import ROOT, click_button, run, viewer_of
+from helpers import ROOT, click_button, needs_no_display, run, viewer_of
 from nbclient import NotebookClient
 from PIL import Image
 
@@ -192,10 +192,13 @@ def test_the_command_lists_copies_and_prints(tmp_path):
     assert run("lesson").stdout.splitlines()[1].split()[:2] == ["2", "slip"]
     assert run("lesson", "1", "-o", "mine.toml", cwd=tmp_path).returncode == 0
     assert run("lesson", "2", "-o", "mine.toml", cwd=tmp_path).returncode == 2
-    done = run("lesson", "mine", cwd=tmp_path)
-    assert (
-        done.returncode == 0 and "no display" in done.stdout and "F is worth 0.729" in done.stdout
-    )
+    assert "F is worth 0.729" in run("lesson", "mine", "--script", cwd=tmp_path).stdout
+
+
+@needs_no_display
+def test_with_no_display_a_lesson_prints_its_captions():
+    done = run("lesson", "1")
+    assert done.returncode == 0 and "no display" in done.stdout and "worth 0.729" in done.stdout
 
 
 def test_a_copy_in_another_folder_leads_to_the_same_levels(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from exact import Exact
 from helpers import EAST, SOUTH, flat, layered, random_layers
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from reference import ALL_SYMBOLS, LEGEND
 
@@ -88,7 +88,7 @@ def valley(seed, length, hazard="L", **rules):
     return flat("/".join(map("".join, rows)), **rules).mdp
 
 
-@settings(max_examples=12, phases=["explicit", "generate"])  # shrinking takes minutes
+@settings(max_examples=12, phases=[Phase.explicit, Phase.generate])  # shrinking takes minutes
 @example(87, 1, 2 / 3, 0, "L")  # where overshooting never settles
 @given(
     st.integers(0, 99),

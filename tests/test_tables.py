@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from helpers import BUNDLED, EAST, NORTH, ROOT, SOUTH, WEST, run
+from helpers import BUNDLED, EAST, NORTH, ROOT, SOUTH, WEST, needs_no_display, run
 
 import valuecraft as vc
 from valuecraft.agents.learners.table import LEARNERS
@@ -136,6 +136,7 @@ def test_every_level_passes_gymnasium_s_check(level):
     check_env(ours(level), skip_render_check=True)
 
 
+@needs_no_display
 def test_every_render_mode_passes_with_no_display(tmp_path):
     script = tmp_path / "check.py"
     script.write_text(

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -98,9 +99,17 @@ def open_buffer(size: tuple[int, int]) -> Iterator[Any]:
         buffer.get_engine().remove_window(buffer)
 
 
-def _buffer(module: str, kind: str | None, size: tuple[int, int]) -> Any:
+@cache
+def _pipe(module: str, kind: str | None) -> Any:
+    """Kept for good, since freeing one turns every other buffer black."""
+    if module == "pandagl" and sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        return None  # or it would borrow display :0, which may be anyone's
     pipes = p3d.GraphicsPipeSelection.get_global_ptr()
-    pipe = pipes.make_pipe(kind, module) if kind else pipes.make_module_pipe(module)
+    return pipes.make_pipe(kind, module) if kind else pipes.make_module_pipe(module)
+
+
+def _buffer(module: str, kind: str | None, size: tuple[int, int]) -> Any:
+    pipe = _pipe(module, kind)
     if pipe is None or not pipe.is_valid():
         return None
     wanted = p3d.FrameBufferProperties()

@@ -17,8 +17,6 @@ from valuecraft.world.world import Move, World
 
 PICTURE = (800, 450)
 
-_pipes: list[object] = []  # kept, since freeing one turns every other buffer black
-
 
 class Puppet:
     def __init__(self, world: World, size: tuple[int, int]) -> None:
@@ -58,9 +56,7 @@ class InPictures(Puppet):
 
     def picture(self) -> NDArray[np.uint8]:
         if self._stage is None:
-            buffer = self._open.enter_context(open_buffer(PICTURE))
-            _pipes.append(buffer.get_pipe())
-            self._stage = Stage(buffer)
+            self._stage = Stage(self._open.enter_context(open_buffer(PICTURE)))
         return np.array(self._stage.photograph(compose(self.viewer)))
 
     def close(self) -> None:
