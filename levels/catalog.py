@@ -51,7 +51,7 @@ class Catalog:
         level = open_level(self.find(name))
         changed = replace(level.rules, **checked)
         # Under other rules, what the description says may not be so.
-        return level if changed == level.rules else replace(level, rules=changed, description="")
+        return level if changed == level.rules else replace(level, rules=changed).shown_with("")
 
     def own_files(self, folders: Iterable[Path]) -> dict[str, Path]:
         """The user's own levels and builds in these folders, by path."""

@@ -30,16 +30,20 @@ def ground_of(palette: Sequence[Block]) -> Block:
 
 def stack(palette: Sequence[Block], tops: Ints, heights: Ints, layers: int) -> Ints:
     """[x, y, z]: the blocks of these columns. The palette must hold air and dirt."""
-    first = {block: place for place, block in reversed(list(enumerate(palette)))}
-    air, ground = first[AIR], ground_of(palette)
+    air, dirt = palette.index(AIR), palette.index(DIRT)
+    ground = 0 if palette[0] == ground_of(palette) else dirt
+
+    def under(place: int) -> int:
+        # Its own place, and no equal block's: they may turn out to differ in where they teleport.
+        return place if filling(palette[place]) == palette[place] else dirt
 
     def parts(place: int, block: Block) -> tuple[int, int, int, int]:
         """The bottom of a column, its middle, its surface, and what stands on that."""
         if block.matter == Matter.AIR:
             return air, air, place, air
         if block.matter == Matter.FENCE:
-            return first[filling(ground)], first[filling(ground)], first[ground], place
-        return first[filling(ground)], first[filling(block)], place, air
+            return under(ground), under(ground), ground, place
+        return under(ground), under(place), place, air
 
     table = np.array([parts(*entry) for entry in enumerate(palette)], dtype=tops.dtype)
     bottom, middle, surface, over = (part[tops][:, None] for part in table.T)

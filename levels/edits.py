@@ -5,12 +5,25 @@ from dataclasses import replace
 import numpy as np
 
 from valuecraft.levels.columns import AIR, filling, ground_of, stack, unstack
-from valuecraft.levels.reader import MAX_BLOCKS
+from valuecraft.levels.legend import with_key
+from valuecraft.levels.reader import DIGITS, MAX_BLOCKS
+from valuecraft.levels.schema import BadKeyError
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell, Matter
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
 from valuecraft.world.movement import DIRECTIONS, OFFSETS, Terrain
+
+
+def block_at(level: Level, cell: Cell) -> Block:
+    """Over the level, there is air."""
+    return _column(level, cell)[cell[1]]
+
+
+def floors(level: Level, x: int, z: int) -> list[int]:
+    """The heights at which the Creeper's feet can rest in a column."""
+    column = replace(level, blocks=level.blocks[x : x + 1, :, z : z + 1])
+    return np.flatnonzero(Terrain(column).resting_places()).tolist()
 
 
 def swap(level: Level, cell: Cell, block: Block) -> Level:
@@ -44,11 +57,20 @@ def place(level: Level, cell: Cell, block: Block) -> Level:
     )
 
 
+def alter(level: Level, cell: Cell, block: Block) -> Level:
+    """Put a block in place of one like it. On a map, a pillar's top takes the pillar with it."""
+    column, y = _column(level, cell), cell[1]
+    if column[y] == block:
+        return level
+    column[y] = block
+    is_top = all(above == AIR for above in column[y + 1 :])
+    return _with_column(level, cell, column, refill=is_top)
+
+
 def dig(level: Level, cell: Cell) -> Level:
     """Break a block, or first the fence that stands on it."""
-    x, y, z = cell
-    has_fence = _column(level, cell)[y + 1].matter == Matter.FENCE
-    return place(level, (x, y + has_fence, z), AIR)
+    over = _over(cell)
+    return place(level, over if block_at(level, over).matter == Matter.FENCE else cell, AIR)
 
 
 def lift(level: Level, cell: Cell, by: int) -> Level:
@@ -67,7 +89,7 @@ def lift(level: Level, cell: Cell, by: int) -> Level:
 
 def set_reward(level: Level, cell: Cell, reward: float | None) -> Level:
     """An exit, or a teleport that pays on leaving, goes on paying that way."""
-    block = _column(level, cell)[cell[1]]
+    block = block_at(level, cell)
     if block.matter in (Matter.AIR, Matter.FENCE):
         raise InputError(f"The Creeper never rests on {block.name}, so it can't pay a reward.")
     paid_on_exit = block.exit_reward is not None
@@ -75,9 +97,33 @@ def set_reward(level: Level, cell: Cell, reward: float | None) -> Level:
     return place(level, cell, paying)
 
 
+def set_wind(level: Level, cell: Cell, strength: int) -> Level:
+    """How many blocks the wind pushes a move that begins in this block's column."""
+    if strength not in DIGITS.values():
+        raise InputError("Give the wind as a whole number from 0 to 9.")
+    x, _, z = cell
+    width, _, depth = level.blocks.shape
+    wind = np.zeros((width, depth), np.int32) if level.wind is None else level.wind.copy("K")
+    if wind[x, z] == strength:
+        return level
+    wind[x, z] = strength
+    return replace(level, wind=wind if wind.any() else None)
+
+
+def set_teleport(level: Level, cell: Cell, landing: Cell) -> Level:
+    """Let every move from one block lead to the top of another."""
+    try:
+        teleporting = with_key(block_at(level, cell), "teleport", _over(landing))
+    except BadKeyError:
+        raise InputError("Teleport from a block that the Creeper can walk off.") from None
+    if not _can_rest_at(level, _over(landing)):
+        raise InputError("Teleport to a block that the Creeper can stand on, with headroom.")
+    return alter(level, cell, teleporting)
+
+
 def move_start(level: Level, cell: Cell) -> Level:
     """Start on top of this block."""
-    start = cell[0], cell[1] + 1, cell[2]
+    start = _over(cell)
     if not _can_start_at(level, start) or level.block_under(start).ends:
         raise InputError(
             "The Creeper can't start there. It needs safe ground, and room for its head."
@@ -92,18 +138,14 @@ def resize(level: Level, side: str, by: int) -> Level:
     if level.blocks.shape[axis] + by < 1:
         raise InputError("A level can't be less than one block across.")
 
-    def resized(array: Ints, axis: int, edge: Ints) -> Ints:
-        if by < 0:
-            return np.delete(array, 0 if at_front else -1, axis)
-        return np.concatenate([edge, array] if at_front else [array, edge], axis)
-
-    edge = np.full_like(level.blocks.take([0], axis), level.palette.index(AIR))
-    edge[:, 0] = level.palette.index(ground_of(level.palette))
-    wind = level.wind
-    if wind is not None:
-        wind = resized(wind, axis // 2, wind.take([0 if at_front else -1], axis // 2))
-    blocks = resized(level.blocks, axis, edge)
-    east, south = abs(x) * by * at_front, abs(z) * by * at_front
+    blocks = _resized(level.blocks, axis, at_front, by)
+    wind = None if level.wind is None else _resized(level.wind, axis // 2, at_front, by)
+    if by > 0:
+        edge = np.moveaxis(blocks, axis, 0)[0 if at_front else -1]
+        by_height = edge if axis == 0 else edge.T
+        by_height[1:] = level.palette.index(AIR)
+        by_height[0] = level.palette.index(ground_of(level.palette))
+    east, south = (abs(x) * by, abs(z) * by) if at_front else (0, 0)
 
     def moved(cell: Cell) -> Cell:
         return cell[0] + east, cell[1], cell[2] + south
@@ -124,6 +166,24 @@ def resize(level: Level, side: str, by: int) -> Level:
             names=names,
         )
     )
+
+
+def _resized(array: Ints, axis: int, at_front: bool, by: int) -> Ints:
+    """A copy with its first or last row taken away, or else repeated."""
+    others = slice(1, None) if at_front else slice(-1)
+    rows = array.swapaxes(0, axis)
+    if by < 0:
+        return rows[others].swapaxes(0, axis).copy("K")
+    # Laid out in memory as the old one is, which makes the copy many times quicker.
+    grown = np.empty_like(rows, shape=(len(rows) + 1, *rows.shape[1:]))
+    edge = 0 if at_front else -1
+    grown[others], grown[edge] = rows, rows[edge]
+    return grown.swapaxes(0, axis)
+
+
+def _over(cell: Cell) -> Cell:
+    x, y, z = cell
+    return x, y + 1, z
 
 
 def _column(level: Level, cell: Cell) -> list[Block]:
@@ -153,10 +213,10 @@ def _with_column(level: Level, cell: Cell, column: list[Block], refill: bool = T
     if [palette[p] for p in new.ravel()] == [palette[p] for p in was.ravel()]:
         return level
 
-    room = ((0, 0), (0, layers - level.blocks.shape[1]), (0, 0))
-    blocks = np.pad(
-        level.blocks.astype(np.min_scalar_type(len(palette))), room, constant_values=air
-    )
+    width, height, depth = level.blocks.shape
+    dtype = np.min_scalar_type(len(palette))
+    blocks = np.empty_like(level.blocks, dtype, shape=(width, layers, depth))
+    blocks[:, :height], blocks[:, height:] = level.blocks, air
     blocks[x, :, z] = new.ravel()
     return _settled(replace(level, blocks=blocks, palette=palette))
 
@@ -183,27 +243,37 @@ def _holds(blocks: Ints, cell: Cell) -> bool:
 
 def _can_rest_at(level: Level, cell: Cell) -> bool:
     x, y, z = cell
-    if not _holds(level.blocks, cell) or y > level.blocks.shape[1]:
-        return False
-    column = replace(level, blocks=level.blocks[x : x + 1, :, z : z + 1])
-    return bool(Terrain(column).resting_places()[0, y, 0])
+    return _holds(level.blocks, cell) and y in floors(level, x, z)
 
 
 def _can_start_at(level: Level, cell: Cell) -> bool:
     return (
         _can_rest_at(level, cell)
-        and _column(level, cell)[cell[1]].matter == Matter.AIR
+        and block_at(level, cell).matter == Matter.AIR
         and not level.block_under(cell).respawn
     )
 
 
 def _nearest_footing(level: Level, cell: Cell) -> Cell:
-    terrain = Terrain(level)
+    """It is nearly always close by, so look in ever wider squares, and not at the whole level."""
+    reach = 2
+    while True:
+        places = _footings_around(level, cell, reach)
+        distances = np.abs(places - cell) @ (1, 0.01, 1)  # its own column first, however far up
+        saw_all = reach >= max(level.blocks.shape[::2])
+        if len(places) and (saw_all or distances.min() < reach + 1):
+            return tuple(places[distances.argmin()].tolist())
+        if saw_all:
+            raise InputError("That would leave the Creeper nowhere to start.")
+        reach = int(distances.min()) if len(places) else 2 * reach
+
+
+def _footings_around(level: Level, cell: Cell, reach: int) -> Ints:
+    """The cells fit to start in, up to so many blocks east, west, north and south of this one."""
+    x, _, z = cell
+    west, north = max(x - reach, 0), max(z - reach, 0)
+    part = replace(level, blocks=level.blocks[west : x + reach + 1, :, north : z + reach + 1])
+    terrain = Terrain(part)
     places = np.argwhere(terrain.resting_places() & terrain.fits & ~terrain.liquid)
-    places = places[
-        level.table(lambda block: not (block.ends or block.respawn))[level.ground(places)]
-    ]
-    if not len(places):
-        raise InputError("That would leave the Creeper nowhere to start.")
-    distances = np.abs(places - cell) @ (1, 0.01, 1)  # its own column first, however far up or down
-    return tuple(places[distances.argmin()].tolist())
+    is_safe = level.table(lambda block: not (block.ends or block.respawn))[part.ground(places)]
+    return places[is_safe] + (west, 0, north)

@@ -105,6 +105,18 @@ def keys_for(block: Block) -> dict[str, Any]:
     return keys
 
 
+def with_key(block: Block, key: str, value: object) -> Block:
+    """The block that its entry would give with one key changed, or if that is None, left out.
+
+    Here a teleport is a cell, and not a symbol.
+    """
+    entry = keys_for(block) | {"teleport": block.teleport, key: value}
+    landing: Any = entry["teleport"]
+    entry["teleport"] = START if landing else None  # the rules are the same for any symbol
+    keys = validate({key: said for key, said in entry.items() if said is not None}, LEGEND_KEYS)
+    return replace(_described_by(keys), teleport=landing)
+
+
 def inline_table(keys: Mapping[str, Any]) -> str:
     """{ block = "goal", reward = 1 }. JSON writes these values just as TOML does."""
     pairs = (

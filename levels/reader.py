@@ -29,7 +29,11 @@ def read_level(path: Path) -> Level:
 
 def decode_level(path: Path, data: bytes) -> Level:
     level = parse_level(Source.decode(path, data))
-    return replace(level, title=level.title or printable(name_of(path)), file=path, data=data)
+    return replace(level, title=level.title or default_title(path), file=path, data=data)
+
+
+def default_title(file: Path | None) -> str:
+    return printable(name_of(file)) if file else ""
 
 
 def is_only_a_map(source: Source) -> bool:

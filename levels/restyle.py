@@ -14,7 +14,7 @@ def restyle(
     filled = [place for place, line in enumerate(lines) if line.strip()]
     first, last = filled[0], filled[-1]
     token = r"\S" if split is symbols else r"\S+"
-    if len(filled) == len(rows) and len(split(lines[first])) == len(rows[0]):
+    if len(filled) == len(rows) and all(len(split(lines[at])) == len(rows[0]) for at in filled):
         for place, row in zip(filled, rows, strict=True):
             if list(split(lines[place])) != list(row):
                 gaps = re.split(token, lines[place].replace("…", "..."))

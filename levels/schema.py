@@ -69,6 +69,11 @@ class BadKeyError(Exception):
         super().__init__(problem)
         self.key = key
 
+    @property
+    def mend(self) -> str:
+        """The last sentence, which is enough where the fault is in plain sight."""
+        return str(self).rpartition(". ")[2]
+
 
 def validate(table: Mapping[str, Any], schema: Schema) -> dict[str, Any]:
     checked = {}

@@ -11,20 +11,26 @@ from tomlkit.items import String
 from valuecraft.levels.columns import AIR, unstack
 from valuecraft.levels.grid import symbols
 from valuecraft.levels.legend import inline_table, tidy
-from valuecraft.levels.reader import is_only_a_map
+from valuecraft.levels.reader import default_title, is_only_a_map
 from valuecraft.levels.restyle import restyle
 from valuecraft.levels.source import Source
 from valuecraft.levels.spelling import Spelling, Symbols
 from valuecraft.levels.template import with_advice_in_place
 from valuecraft.world.blocks import Matter
 from valuecraft.world.level import Level, Rules
+from valuecraft.world.text import one_line
 
 BLANK_GRID = "\n.\n"
+_REMOVED = (
+    "<removed>"  # a key's line is cut from the text, since tomlkit would take its comment too
+)
+_REMOVED_KEY = re.compile(
+    rf"""(?m)^[ \t]*['"]?\w+['"]?[ \t]*=[ \t]*['"]+{_REMOVED}['"]+[ \t]*\n?"""
+)
 _LARGE_LAYER = re.compile(r'(?m)^"""(\n[^"\\=]{2000,}+)"""')
 
 
 def write_level(level: Level, over: Source) -> str:
-    """The title and the description stay as they are in the old text."""
     bare = is_only_a_map(over)
     document: Any = _parsed(f'map = """\n{over.text}"""\n' if bare else over.text)
     spelling = Spelling(level, document["legend"].unwrap() if "legend" in document else {})
@@ -32,16 +38,15 @@ def write_level(level: Level, over: Source) -> str:
         style = document.get("map")
         document = document if style is None else _with_layers_for_map(document)
         _write_layers(document, level, spelling, style)
-    _write_columns(document, level)
-    for rule, value in vars(level.rules).items():
-        if value is None:
-            document.pop(rule, None)
-        elif document.get(rule, getattr(Rules, rule)) != value:
-            document[rule] = tidy(value)
+    _write_words(document, level)
+    _write_wind(document, level)
+    _write_names(document, level)
+    _write_rules(document, level.rules)
     _write_legend(document, spelling)
     if bare and list(document) == ["map"]:
         return document["map"].as_string()[4:-3]
-    return with_advice_in_place(document.as_string())
+    text = document.as_string()
+    return with_advice_in_place(_REMOVED_KEY.sub("", text) if _REMOVED in text else text)
 
 
 def _parsed(text: str) -> Any:
@@ -82,8 +87,8 @@ def _with_layers_for_map(document: Any) -> Any:
     """The new key takes the old one's very place, and every comment stays."""
     for key in {"map", "heights"} & set(document):
         document[key] = f"<{key}>"
-    text = re.sub(r"""['"]?map['"]?(\s*=\s*)"<map>\"""", r"layers\1[]", document.as_string())
-    document = tomlkit.parse(re.sub(r"""['"]?heights['"]?\s*=\s*"<heights>" *""", "", text))
+    text = re.sub(r"""['"]?map['"]?(\s*=\s*)['"]+<map>['"]+""", r"layers\1[]", document.as_string())
+    document = tomlkit.parse(re.sub(r"""['"]?heights['"]?\s*=\s*['"]+<heights>['"]+ *""", "", text))
     document["layers"].multiline(True)
     return document
 
@@ -105,22 +110,51 @@ def _write_layers(document: Any, level: Level, spelling: Spelling, style: String
             layers[y] = _grid(layers[y], new[:, y])
 
 
-def _write_columns(document: Any, level: Level) -> None:
-    """The wind and the names, which change only when the level's size does."""
-    width, _, depth = level.blocks.shape
+def _write_words(document: Any, level: Level) -> None:
+    """Words that read as they did keep their quotes and their line breaks."""
+    for key, words, default in (
+        ("title", level.title, default_title(level.file)),
+        ("description", level.own_description, ""),
+    ):
+        if words == (one_line(document.get(key, "")) or default):
+            continue
+        if words == default:
+            _remove(document, key)
+        else:
+            document[key] = tomlkit.string(words)
+
+
+def _write_wind(document: Any, level: Level) -> None:
     if level.wind is None:
-        document.pop("wind", None)
-    else:
-        one_row = (
-            "\n" not in document.get("wind", "").strip() and (level.wind == level.wind[:, :1]).all()
-        )
-        _set_grid(document, "wind", level.wind[:, : 1 if one_row else depth].astype("<U1"))
-    if level.names or "names" in document:
-        names = np.array(
-            [[level.names.get((x, z), ".") for z in range(depth)] for x in range(width)]
-        )
-        letters = np.char.str_len(names).max() == 1
-        _set_grid(document, "names", names, split=symbols if letters else str.split)
+        _remove(document, "wind")
+        return
+    was_a_grid = "\n" in document.get("wind", "").strip()
+    one_row = not was_a_grid and (level.wind == level.wind[:, :1]).all()
+    wind = level.wind[:, :1] if one_row else level.wind
+    _set_grid(document, "wind", wind.astype("<U1"), like="map")
+
+
+def _write_names(document: Any, level: Level) -> None:
+    if not level.names and "names" not in document:
+        return
+    longest = max((len(symbols(name)) for name in level.names.values()), default=1)
+    names = np.full(level.blocks.shape[::2], ".", dtype=f"<U{longest}")
+    for column, name in level.names.items():
+        names[column] = name
+    _set_grid(document, "names", names, like="map", split=symbols if longest == 1 else str.split)
+
+
+def _write_rules(document: Any, rules: Rules) -> None:
+    for rule, value in vars(rules).items():
+        if value is None:
+            _remove(document, rule)
+        elif document.get(rule, getattr(Rules, rule)) != value:
+            document[rule] = tidy(value)
+
+
+def _remove(document: Any, key: str) -> None:
+    if key in document:
+        document[key] = _REMOVED
 
 
 def _write_legend(document: Any, spelling: Spelling) -> None:

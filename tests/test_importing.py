@@ -326,6 +326,7 @@ def test_a_build_opens_as_a_level_and_is_saved_beside_itself(tmp_path):
     filing.save(viewer)
     assert (tmp_path / "hall.schem").read_bytes() == data
     saved = vc.load(tmp_path / "hall.toml").level
+    assert saved.description == "Built in Minecraft."
     assert saved.block_under((1, 1, 0)).name == "lava"
     assert saved.block_under((2, 1, 0)) == block_for(parse_state("red_wool"))
 

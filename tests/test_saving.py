@@ -4,6 +4,7 @@ import difflib
 import errno
 import json
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,12 @@ from reference import ALL_SYMBOLS, LEGEND
 import valuecraft as vc
 from valuecraft.levels import edits, files
 from valuecraft.levels.reader import decode_level
+from valuecraft.levels.settings import (
+    block_settings,
+    level_settings,
+    with_block_setting,
+    with_level_setting,
+)
 from valuecraft.levels.source import Source
 from valuecraft.levels.writer import write_level
 from valuecraft.world.blocks import BLOCKS
@@ -134,16 +141,60 @@ def test_the_start_moves_out_of_the_way_of_an_edit():
 
 @st.composite
 def texts(draw):
-    kind = draw(st.sampled_from(["bundled", "layers", "map"]))
+    kind = draw(st.sampled_from(["bundled", "layers", "map", "bare"]))
     if kind == "bundled":
         return (ROOT / "levels" / f"{draw(st.sampled_from(BUNDLED))}.toml").read_text("utf-8")
     layers = draw(random_layers(ALL_SYMBOLS, (3, 3, 3)))
     if kind == "layers":
         return f"layers = {json.dumps(list(map(chr(10).join, layers)))}\n{LEGEND}"
     rows = "S" + "\n".join(layers[0])[1:]
+    if kind == "bare":
+        return re.sub("[ceRT]", ".", rows)
     heights = "".join(c if c == "\n" else draw(st.sampled_from("0019")) for c in rows)
     ground = draw(st.sampled_from(["", '"." = { reward = -1 }', 'S = "ice"', '"." = "water"']))
     return f"map = '''\n{rows}'''\nheights = '''\n{heights}'''\n{LEGEND}{ground}\n"
+
+
+WORDS = [
+    "",
+    "A",
+    "…",
+    "B'",
+    "s10",
+    "γ=1",
+    '"""',
+    "'''",
+    "a\\b",
+    "#",
+    "e\u0301",
+    "\x07",
+    "x = 2 # y",
+]
+TYPED_VALUES = {
+    **dict.fromkeys(["title", "description", "name"], WORDS),
+    **dict.fromkeys(["gamma", "slip"], ("", "0", "2/3", "0,5")),
+    **dict.fromkeys(["step_reward", "bump_reward", "reward", "exit_reward"], ("", "−1", "1e-7")),
+    **dict.fromkeys(["safe_drop", "wind"], ("", "1", "9")),
+    "teleport": ["", "A", "0,1,0"],
+    "look": ["", "soul sand"],
+    "colour": ["", "#A82c26"],
+}
+
+
+def random_setting(level, cell, random):
+    of_the_level = random.random() < 0.3
+    setting = random.choice(level_settings(level) if of_the_level else block_settings(level, cell))
+    text = random.choice(setting.choices or TYPED_VALUES[setting.key])
+    if of_the_level:
+        return with_level_setting(level, setting.key, text)
+    return with_block_setting(level, cell, setting.key, text)
+
+
+def random_surface(level, random):
+    """A block that can be stood on."""
+    world = build_world(level)
+    x, y, z = world.cell(random.randrange(len(world.cells)))
+    return x, y - 1, z
 
 
 def random_edit(level, random):
@@ -162,6 +213,13 @@ def random_edit(level, random):
                 level, random.choice(["north", "east", "south", "west"]), random.choice([-1, 1])
             ),
             lambda: replace(level, rules=replace(level.rules, slip=random.random())),
+            lambda: edits.set_wind(level, cell, random.randrange(3)),
+            lambda: edits.set_teleport(level, cell, random_surface(level, random)),
+            lambda: edits.set_teleport(
+                level, random_surface(level, random), random_surface(level, random)
+            ),
+            *[lambda: random_setting(level, cell, random)] * 2,
+            *[lambda: random_setting(level, random_surface(level, random), random)] * 3,
         ]
     )()
 
@@ -169,14 +227,17 @@ def random_edit(level, random):
 @settings(max_examples=250)
 @given(texts(), st.integers(0, 10**6))
 def test_any_level_saved_and_read_again_is_the_same_level(text, seed):
-    level, random = level_of(text), Random(seed)
+    level, random = level_of(text, "a.txt"), Random(seed)
     for _ in range(3):
-        for _ in range(random.randrange(6)):
+        for _ in range(random.randrange(10)):
             with suppress(vc.InputError):
                 level = random_edit(level, random)
-        again = level_of(saved(level))
+        again = level_of(saved(level), "a.txt")
         assert meaning(again) == meaning(level)
         assert build_world(level).cell(build_world(level).mdp.start) == level.start
+        assert re.findall("(?m)^# [A-Z][a-z] ?[a-z].*", again.data.decode()) == re.findall(
+            "(?m)^# [A-Z][a-z] ?[a-z].*", text
+        )
         level = replace(level, data=again.data)
 
 
@@ -216,6 +277,11 @@ def test_turning_a_map_into_layers_keeps_every_comment_in_its_place():
         for part in ("# 1", "layers", ". . G", "# 2", "# 3", "# 4", "gamma", "# 5\n[legend]")
     ]
     assert order == sorted(order)
+
+
+def test_a_map_in_single_quotes_can_become_layers():
+    level = edits.place(level_of("map = 'S.G'\nheights = '001'"), (1, 3, 0), STONE)
+    assert meaning(level_of(saved(level))) == meaning(level)
 
 
 def test_building_on_a_goal_and_breaking_that_leaves_the_goal():

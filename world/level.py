@@ -1,7 +1,7 @@
 """A level: a box of blocks, a start, and the rules of the game."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +39,19 @@ class Level:
     file: Path | None = None
     imported_from: Path | None = None  # a Minecraft build, which is never written to
     data: bytes = field(default=b"", repr=False)  # the level's text, as it was read
+    hidden_description: str | None = None  # the file's own, while another is shown in its place
 
     def __post_init__(self) -> None:
         freeze(self)
+
+    @property
+    def own_description(self) -> str:
+        """The one that is saved."""
+        return self.description if self.hidden_description is None else self.hidden_description
+
+    def shown_with(self, description: str) -> "Level":
+        """With a description that is only for now, and is never saved."""
+        return replace(self, description=description, hidden_description=self.own_description)
 
     def name_at(self, cell: Cell) -> str:
         x, y, z = cell

@@ -39,7 +39,7 @@ def open_build(file: Path) -> Level:
     """With no file of its own, so that saving can never write over the build."""
     imported = import_build(file)
     level = decode_level(file.with_suffix(".toml"), imported.text.encode())
-    return replace(level, description=imported.placing.in_words, file=None, imported_from=file)
+    return replace(level, file=None, imported_from=file).shown_with(imported.placing.in_words)
 
 
 def import_build(file: Path, start: Cell | None = None, goal: Cell | None = None) -> Imported:

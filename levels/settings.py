@@ -1,0 +1,274 @@
+"""What a level file says of a level or of one block, as the lines of a form.
+
+Typed text is checked by the schema and the legend's rules, just as a file is.
+"""
+
+import re
+import unicodedata
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from valuecraft.levels import edits
+from valuecraft.levels.legend import with_key
+from valuecraft.levels.reader import DIGITS, MAX_NAME_LENGTH, default_title
+from valuecraft.levels.schema import LEVEL_KEYS, BadKeyError, quote, validate
+from valuecraft.levels.typed_numbers import read_number, write_number
+from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
+from valuecraft.world.errors import InputError
+from valuecraft.world.level import Level, Rules
+from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.text import one_line
+
+_YES_OR_NO = {"": None, "no": None, "false": None, "yes": True, "true": True}
+# To find out whether a block can have a key, the legend is asked to give it one of these.
+_SAMPLES = {"reward": 1, "exit_reward": 1, "slip": 0, "respawn": True, "teleport": (0, 0, 0)}
+
+
+class Setting(NamedTuple):
+    key: str
+    label: str
+    text: str  # the value as one would type it; blank if it is not set
+    about: str
+    choices: tuple[str, ...] = ()  # if there are only a few
+
+
+def level_settings(level: Level) -> tuple[Setting, ...]:
+    rules = level.rules
+    return (
+        Setting("title", "Title", level.title, "The level's heading; blank is the file's name."),
+        Setting(
+            "description",
+            "Description",
+            level.own_description,
+            "A line on what the level teaches; blank is none.",
+        ),
+        Setting(
+            "gamma",
+            "Discount γ",
+            write_number(rules.gamma),
+            f"What a reward is worth one move later; blank is {Rules.gamma}.",
+        ),
+        Setting(
+            "slip",
+            "Slip",
+            write_number(rules.slip),
+            "The chance of going sideways instead; blank is 0.",
+        ),
+        Setting(
+            "step_reward",
+            "Step reward",
+            write_number(rules.step_reward),
+            "Paid on each ordinary move; blank is 0.",
+        ),
+        Setting(
+            "bump_reward",
+            "Bump reward",
+            write_number(rules.bump_reward),
+            "Paid for a blocked move; blank pays the step reward.",
+        ),
+        Setting(
+            "safe_drop",
+            "Safe drop",
+            write_number(rules.safe_drop),
+            f"A fall of more blocks than this is fatal; blank is {Rules.safe_drop}.",
+        ),
+        Setting(
+            "wind_direction",
+            "Wind blows",
+            rules.wind_direction,
+            "The way that a windy block pushes the Creeper.",
+            DIRECTIONS,
+        ),
+    )
+
+
+def with_level_setting(level: Level, key: str, text: str) -> Level:
+    text = _cleaned(text)
+    settings = {setting.key: setting for setting in level_settings(level)}
+    if key not in settings:
+        raise InputError(f"Choose one of a level's settings: {', '.join(settings)}.")
+    if text == settings[key].text:
+        return level
+    if key == "description":
+        return replace(level, description=_checked(key, text), hidden_description=None)
+    if key == "title":
+        title = _checked(key, text) or default_title(level.file)
+        return level if title == level.title else replace(level, title=title)
+    value = _checked(key, read_number(text.lower())) if text else getattr(Rules, key)
+    rules = replace(level.rules, **{key: value})
+    return level if rules == level.rules else replace(level, rules=rules)
+
+
+def block_settings(level: Level, cell: Cell) -> tuple[Setting, ...]:
+    """`cell` is the block itself, and not the feet over it."""
+    x, _, z = cell
+    block = edits.block_at(level, cell)
+    wind = 0 if level.wind is None else int(level.wind[x, z])
+    usual_slip = write_number(BLOCKS[block.name].slip) or "the level's"
+    of_the_column = (
+        Setting(
+            "name",
+            "Name",
+            level.names.get((x, z), ""),
+            "What equations call this state; blank is its x,y,z.",
+        ),
+        Setting(
+            "wind",
+            "Wind",
+            str(wind) if wind else "",
+            f"A move from here is then pushed this many blocks {level.rules.wind_direction}; "
+            "blank is calm.",
+        ),
+    )
+    of_the_block = (
+        Setting(
+            "reward",
+            "Reward",
+            write_number(block.reward),
+            "Paid on arriving here; blank pays the step reward.",
+        ),
+        Setting(
+            "exit_reward",
+            "Exit reward",
+            write_number(block.exit_reward),
+            "Paid for any move from here, in place of all else; blank is none.",
+        ),
+        Setting(
+            "slip",
+            "Slip",
+            write_number(block.slip),
+            f"The chance that a move from here goes sideways; blank is {usual_slip}.",
+        ),
+        Setting(
+            "respawn",
+            "Respawn",
+            "yes" if block.respawn else "no",
+            "Arriving here sends the Creeper to the start, and the episode goes on.",
+            ("no", "yes"),
+        ),
+        Setting(
+            "teleport",
+            "Teleport to",
+            _landing_text(level, block.teleport),
+            "Every move from here leads to this name or x,y,z; blank is no teleport.",
+        ),
+        Setting(
+            "look",
+            "Look",
+            block.look or "",
+            "Another block, of which it borrows only the texture; blank is its own.",
+        ),
+        Setting(
+            "colour",
+            "Colour",
+            block.colour or "",
+            "Paint, such as #a82c26, which changes no rule; blank is none.",
+        ),
+    )
+    return *of_the_column, *(each for each in of_the_block if _can_have(block, each.key))
+
+
+def with_block_setting(level: Level, cell: Cell, key: str, text: str) -> Level:
+    text, block = _cleaned(text), edits.block_at(level, cell)
+    settings = {setting.key: setting for setting in block_settings(level, cell)}
+    if key not in settings:
+        raise InputError(f"Choose one of this block's settings: {', '.join(settings)}.")
+    if text == settings[key].text:
+        return level
+    if key == "name":
+        return _with_name(level, cell, text)
+    if key == "wind":
+        return edits.set_wind(level, cell, DIGITS.get(text or "0", -1))
+    if key == "teleport" and text:
+        x, y, z = _landing_meant(level, text)
+        return edits.set_teleport(level, cell, (x, y - 1, z))
+    try:
+        return edits.alter(level, cell, _changed(block, key, _legend_value(key, text)))
+    except BadKeyError as error:
+        raise InputError(error.mend) from None
+
+
+def _cleaned(text: str) -> str:
+    """As it would be when read back from a file."""
+    return one_line(unicodedata.normalize("NFC", text))
+
+
+def _checked(key: str, value: object) -> Any:
+    try:
+        return validate({key: value}, LEVEL_KEYS)[key]
+    except BadKeyError as error:
+        raise InputError(error.mend.replace(" in quotes,", "")) from None
+
+
+def _legend_value(key: str, text: str) -> object:
+    """What a legend would say for this text; None if it would leave the key out."""
+    if key == "respawn":
+        if text.lower() not in _YES_OR_NO:
+            raise InputError("Give yes or no.")
+        return _YES_OR_NO[text.lower()]
+    if not text:
+        return "step" if key == "reward" else None
+    if key == "colour":
+        return "#" + text.removeprefix("#")
+    return text if key == "look" else read_number(text.lower())
+
+
+def _changed(block: Block, key: str, value: object) -> Block:
+    if key == "exit_reward" and value is not None and block.ends:
+        block = with_key(block, "reward", None)  # which the exit reward replaces
+    return with_key(block, key, value)
+
+
+def _can_have(block: Block, key: str) -> bool:
+    if block.matter == Matter.AIR:
+        return False
+    if key == "slip" and block.slip is None and (block.ends or block.respawn or block.teleport):
+        return False  # a legend may say it, but no move from here could slip
+    try:
+        _changed(block, key, _SAMPLES.get(key))
+    except BadKeyError:
+        return False
+    return True
+
+
+def _with_name(level: Level, cell: Cell, name: str) -> Level:
+    if " " in name or len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"Give a name of up to {MAX_NAME_LENGTH} characters, with no spaces.")
+    x, _, z = cell
+    names = {**level.names, (x, z): name}
+    if name in ("", "."):  # in a file, a dot is a block with no name
+        del names[x, z]
+    return level if names == level.names else replace(level, names=names)
+
+
+def _landing_text(level: Level, landing: Cell | None) -> str:
+    """Its name, if that can mean nowhere else."""
+    if landing is None:
+        return ""
+    x, y, z = landing
+    name = level.names.get((x, z))
+    if name and _columns_called(level, name) == [(x, z)] and edits.floors(level, x, z) == [y]:
+        return name
+    return f"{x},{y},{z}"
+
+
+def _landing_meant(level: Level, text: str) -> Cell:
+    """The cell for the feet. A name comes first, since one may look like numbers."""
+    columns = _columns_called(level, text)
+    if len(columns) > 1:
+        raise InputError(f"Give x,y,z, since {len(columns)} blocks are called {quote(text)}.")
+    if columns:
+        x, z = columns[0]
+        heights = edits.floors(level, x, z)
+        if len(heights) > 1:
+            raise InputError(f"Give x,y,z, such as {x},{heights[-1]},{z}, to choose a floor.")
+        return x, heights[0] if heights else 0, z
+    numbers = text.strip("()[]").replace(",", " ").split()
+    if len(numbers) != 3 or not all(re.fullmatch(r"-?\d{1,9}", each) for each in numbers):
+        raise InputError("Give a block's name, or x,y,z for the feet, such as 2,1,0.")
+    x, y, z = map(int, numbers)
+    return x, y, z
+
+
+def _columns_called(level: Level, name: str) -> list[tuple[int, int]]:
+    return [column for column, each in level.names.items() if each == name]
