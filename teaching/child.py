@@ -4,74 +4,88 @@ import json
 import os
 import pickle
 import sys
+import threading
+import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping, ValuesView
-from itertools import islice
-from numbers import Real
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import numpy as np
+from valuecraft.teaching.answers import answer_of
+from valuecraft.world.errors import InputError
 
-LONGEST = 3_000_000  # items, in what a function returns
+Write = Callable[..., None]
+TICK = 0.05  # seconds between looks at the time used
 
 
 def main(folder: Path) -> None:
-    file, source, function, calls = pickle.loads((folder / "calls").read_bytes())
+    limit, file, source, function, calls = pickle.loads((folder / "calls").read_bytes())
     with (folder / "answers").open("w", encoding="utf-8") as answers:
+        turn = threading.Lock()
 
         def write(**entry: Any) -> None:
-            answers.write(json.dumps(entry) + "\n")
-            answers.flush()
+            with turn:
+                answers.write(json.dumps(entry) + "\n")
+                answers.flush()
 
+        threading.Thread(target=_stop_after, args=(limit, Path(file).parent, write)).start()
         try:
             _run(file, source, function, calls, write)
         except BaseException as error:
-            lines = [
-                f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file
-            ]
-            write(error=type(error).__name__, text=str(error)[:300], line=(lines or [None])[-1])
-    os._exit(0)  # without waiting for any thread that the student has started
+            write(error=type(error).__name__, text=str(error)[:300], line=_line_of(error, file))
+        os._exit(0)  # without waiting for any thread that the student has started
 
 
-def _run(
-    file: str, source: str, function: str, calls: list[Any], write: Callable[..., None]
-) -> None:
+def _run(file: str, source: str, function: str, calls: list[Any], write: Write) -> None:
     module = sys.modules["submission"] = ModuleType("submission")
     module.__file__, sys.argv = file, [file]
     sys.path.append(str(Path(file).parent))  # last, so that no one's random.py hides the real one
-    exec(compile(source, file, "exec"), vars(module))
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+    except (FileNotFoundError, InputError) as error:
+        # Students try their function on a level of their own, and then don't hand that in.
+        if not hasattr(module, function):
+            raise
+        write(trial_stopped=_line_of(error, file))
     found = getattr(module, function, None)
     write(found=callable(found))
-    for arguments in calls if callable(found) else ():
-        write(answer=answer_of(found, arguments))
+    if callable(found):
+        for arguments in calls:
+            write(answer=answer_of(found, arguments))
 
 
-def answer_of(function: Any, arguments: tuple[Any, ...]) -> Any:
-    """Lists come as lists; but to code that takes them for arrays, as arrays."""
-    arrays = [np.array(each) if isinstance(each, list) else each for each in arguments]
-    try:
-        answer = function(*arguments)
-    except (TypeError, AttributeError) as error:
-        try:
-            answer = function(*arrays)
-        except Exception:
-            raise error from None
-    states = range(getattr(arguments[0], "n_states", 0))
-    if isinstance(answer, Mapping) and states and all(key in states for key in answer):
-        answer = [answer.get(state, 0) for state in states]
-    return _plain(answer)
+def _line_of(error: BaseException, file: str) -> int | None:
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((frame.lineno for frame in reversed(frames) if frame.filename == file), None)
 
 
-def _plain(answer: Any, depth: int = 0) -> Any:
-    """Numbers and lists of them, however they came. Anything else is only named."""
-    answer = answer.tolist() if isinstance(answer, np.ndarray | np.generic) else answer
-    if isinstance(answer, Real):
-        return float(answer)
-    if isinstance(answer, list | tuple | Iterator | ValuesView) and not depth:
-        return [_plain(item, 1) for item in islice(answer, LONGEST)]
-    return None if answer is None else f"<{type(answer).__name__}>"
+def _stop_after(limit: float, own_folder: Path, write: Write) -> None:
+    """Count the processor's time, which other programs can't use up, and leave out imports.
+
+    A thread does it, because Windows has no signals or limits for this.
+    """
+    used, before = 0.0, time.process_time()
+    while used < limit:
+        time.sleep(TICK)
+        now = time.process_time()
+        if not _is_importing(own_folder):
+            used += now - before
+        before = now
+    write(over_limit=True)
+    os._exit(0)
+
+
+def _is_importing(own_folder: Path) -> bool:
+    """Whether a library is being imported. The student's own modules do count."""
+    frame = sys._current_frames().get(threading.main_thread().ident or 0)
+    while frame:
+        if frame.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+        if Path(frame.f_code.co_filename).parent == own_folder:
+            return False
+        frame = frame.f_back
+    return False
 
 
 if __name__ == "__main__":

@@ -2,20 +2,23 @@
 
 import os
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from valuecraft.agents.solve import Solution
 from valuecraft.levels.schema import suggest
-from valuecraft.teaching.improving import PolicyIteration
 from valuecraft.teaching.running import Outcome, Submission
-from valuecraft.teaching.sweeping import PolicyEvaluation, Sweeping, ValueIteration, is_values
-from valuecraft.teaching.task import Example, Task
-from valuecraft.teaching.updating import QLearning
+from valuecraft.teaching.task import NO_FLAWS, Example, Task, mistake_of
+from valuecraft.teaching.tasks.policy_evaluation import PolicyEvaluation
+from valuecraft.teaching.tasks.policy_iteration import PolicyIteration
+from valuecraft.teaching.tasks.q_learning import QLearning
+from valuecraft.teaching.tasks.sweep_task import SweepTask, is_values
+from valuecraft.teaching.tasks.value_iteration import ValueIteration
 from valuecraft.world.errors import InputError
 from valuecraft.world.mdp import MDP
+from valuecraft.world.text import number
 
 TASKS: dict[str, Task[Any]] = {
     task.name: task
@@ -91,16 +94,21 @@ def grade_folder(
 
 def grade(submission: Submission, task: Task[Any]) -> Verdict:
     outcome = submission.call(task.function, [task.arguments(case) for case in task.cases()])
-    return Verdict(str(submission.file), task.name, *_judge(task, outcome))
+    mark = _judge(task, outcome, submission.constants)
+    if mark.mistake == "endless-loop" and isinstance(task, PolicyIteration):
+        mark = _explain_endless_loop(submission, task, mark)
+    if outcome.remark:
+        mark = mark._replace(advice=f"{mark.advice}\n{outcome.remark}")
+    return Verdict(str(submission.file), task.name, *mark)
 
 
 def values_of(file: Path, name: str | None, mdp: MDP, sweeps: int) -> tuple[list[float], Solution]:
     """A student's values on any level, and the right ones."""
     submission = Submission(file)
     task = task_named(name) if name else tasks_in(submission)[0]
-    if not isinstance(task, Sweeping):
+    if not isinstance(task, SweepTask):
         raise InputError(f"{file}: {task.name} gives no values to watch. The first two tasks do.")
-    answers, failure, _ = submission.call(task.function, [task.arguments_on(mdp, sweeps)])
+    answers, failure, *_ = submission.call(task.function, [task.arguments_on(mdp, sweeps)])
     if failure:
         raise InputError(f"{file}: {failure.advice}")
     if not is_values(answers[0], mdp) or not all(abs(value) < 1e100 for value in answers[0]):
@@ -108,27 +116,64 @@ def values_of(file: Path, name: str | None, mdp: MDP, sweeps: int) -> tuple[list
     return answers[0], task.solution(mdp, sweeps)
 
 
-def _judge(task: Task[Any], outcome: Outcome) -> tuple[bool, str | None, str, Example | None]:
-    cases, (answers, failure, began) = task.cases(), outcome
-    for case, answer in zip(cases, answers, strict=False):
+class Mark(NamedTuple):
+    passed: bool
+    mistake: str | None
+    advice: str
+    example: Example | None = None
+
+
+def _judge(task: Task[Any], outcome: Outcome, constants: Sequence[float]) -> Mark:
+    cases, answers, failure = task.cases(), outcome.answers, outcome.failure
+    answered = list(zip(cases, answers, strict=False))
+    for case, answer in answered:
         if not task.has_the_form(case, answer):
-            gave = "nothing" if answer is None else reprlib.repr(answer)
-            advice = f"It should return {task.returns}, but returns {gave} {task.describe(case)}"
-            return False, "no-return" if answer is None else "wrong-shape", advice, None
+            return _misshapen(task, case, answer)
+
     if failure:
-        stopped_on = began and failure.mistake != "not-started" and len(answers) < len(cases)
-        when = f"\nThat was {task.describe(cases[len(answers)])}" if stopped_on else ""
-        return False, failure.mistake, failure.advice + when, None
+        advice = failure.advice
+        if outcome.began and failure.mistake != "not-started" and len(answers) < len(cases):
+            advice += f"\nThat was {task.describe(cases[len(answers)])}"
+        return Mark(False, failure.mistake, advice)
 
-    passed = [task.agrees(*each, frozenset()) for each in zip(cases, answers, strict=True)]
-    if all(passed):
-        return True, None, f"It is right in all {len(cases)} cases.", None
-    flaws, first = task.flaws_behind(answers), passed.index(False)
-    names = list(dict.fromkeys(flaw.partition(":")[0] for flaw in task.mistakes if flaw in flaws))
-    return False, *_advice(task, names, answers), task.example(cases[first], answers[first], flaws)
+    wrong = [(case, answer) for case, answer in answered if not task.agrees(case, answer, NO_FLAWS)]
+    if not wrong:
+        return Mark(True, None, f"It is right in all {len(cases)} cases.")
+    flaws = task.flaws_behind(answered, constants)
+    example = task.example(*wrong[0], flaws)
+    if flaws:
+        told = {
+            mistake_of(flaw): task.mistakes[mistake_of(flaw)].format(number(constant, 7))
+            for flaw, constant in flaws.items()
+        }
+        return Mark(False, next(iter(told)), "\nAlso: ".join(told.values()), example)
+    if mistake := task.hunch(answered, constants):
+        return Mark(False, mistake, task.mistakes[mistake], example)
+    return Mark(False, None, "It is wrong, and not in any of the usual ways.", example)
 
 
-def _advice(task: Task[Any], names: list[str], answers: list[Any]) -> tuple[str | None, str]:
-    if names:
-        return names[0], "\nAlso: ".join(task.mistakes[name] for name in names)
-    return task.hunch(answers) or (None, "It is wrong, and not in any of the usual ways.")
+def _explain_endless_loop(submission: Submission, task: PolicyIteration, mark: Mark) -> Mark:
+    """A constant γ in only one phase may leave no answer to judge. So try levels with that γ."""
+    rates = [constant for constant in submission.constants if 0.1 <= constant < 1]
+    for gamma in rates[:2]:
+        cases = task.cases_with_gamma(gamma)
+        answers, failure, *_ = submission.call(task.function, list(map(task.arguments, cases)))
+        if not failure and all(
+            task.has_the_form(case, answer) and task.agrees(case, answer, NO_FLAWS)
+            for case, answer in zip(cases, answers, strict=True)
+        ):
+            advice = task.mistakes["fixed-gamma"].format(number(gamma, 7))
+            return Mark(False, "fixed-gamma", f"{advice}\n{mark.advice}")
+    return mark._replace(advice=f"{task.why_endless}\n{mark.advice}")
+
+
+def _misshapen(task: Task[Any], case: Any, answer: Any) -> Mark:
+    should = f"It should return {task.returns}"
+    if answer is None:
+        return Mark(False, "no-return", f"{should}, but returns nothing {task.describe(case)}")
+    is_several = isinstance(answer, list) and len(answer) in (2, 3)
+    if is_several and any(task.has_the_form(case, part) for part in answer):
+        advice = f"It returns {len(answer)} things. Return only {task.result}: {task.returns}."
+        return Mark(False, "wrong-shape", advice)
+    advice = f"{should}, but returns {reprlib.repr(answer)} {task.describe(case)}"
+    return Mark(False, "wrong-shape", advice)

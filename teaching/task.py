@@ -1,20 +1,21 @@
 """What every homework task has: cases to try, and known mistakes to recognise."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from functools import cache
-from itertools import combinations
-from string import ascii_uppercase
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, islice
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from valuecraft.levels.reader import parse_level
-from valuecraft.levels.source import Source
 from valuecraft.world.text import number
-from valuecraft.world.world import World, build_world
 
 Case = TypeVar("Case")
-Flaws = frozenset[str]  # each is a mistake's name, and after a colon maybe one way of making it
 TOLERANCE = 1e-5
+
+# A flaw is a mistake's name, and after a colon maybe one way of making it. Each maps to the
+# constant that it puts where none belongs, or to 0 if it has no need of one.
+Flaws = Mapping[str, float]
+NO_FLAWS: Flaws = {}
+USUAL_RATES = (0.9, 0.95, 0.99, 0.1)  # tried last, as the file may get them from elsewhere
+MOST_CONSTANTS = 10  # for one flaw, as a file may hold a whole table of numbers
 
 
 class Example(NamedTuple):
@@ -32,6 +33,7 @@ class Task(ABC, Generic[Case]):
     name: str
     function: str
     returns: str  # in words
+    result: str  # the same, in a word or two
     mistakes: Mapping[str, str]  # a flaw → what to tell the student; "" for the same as the first
     most_flaws = 2  # that are looked for in one solution
 
@@ -55,58 +57,45 @@ class Task(ABC, Generic[Case]):
     @abstractmethod
     def example(self, case: Case, answer: Any, flaws: Flaws) -> Example: ...
 
-    def hunch(self, answers: Sequence[Any]) -> tuple[str, str] | None:
-        """A mistake and advice, from the look of the answers, when no known flaw fits them all."""
+    def hunch(self, answered: Sequence[tuple[Case, Any]], constants: Sequence[float]) -> str | None:
+        """A mistake, from the look of the answers, when no known flaw fits them all."""
         return None
 
-    def flaws_behind(self, answers: Sequence[Any]) -> Flaws:
-        """The fewest flaws that would give exactly these answers in every case."""
-        for count in range(1, self.most_flaws + 1):
-            for flaws in map(frozenset, combinations(self.mistakes, count)):
-                each = zip(self.cases(), answers, strict=True)
-                if all(self.agrees(case, answer, flaws) for case, answer in each):
-                    return flaws
-        return frozenset()
-
-
-class Puzzle(NamedTuple):
-    """A level small enough to check by hand. Its blocks are lettered in reading order."""
-
-    rows: str  # split by slashes
-    gamma: float = 0.9
-    slip: float = 0.0
-    step_reward: float = 0.0
-    legend: str = ""
-
-    @property
-    def world(self) -> World:
-        return _world_of(self)
-
-    def __str__(self) -> str:
-        cells = {self.world.cell(s)[::2]: self.world.name(s) for s in range(len(self.world.cells))}
-        rows = self.rows.split("/")
-        grid = [
-            "  " + " ".join(f"{cells.get((x, z), '#'):6}" for x in range(len(row))).rstrip()
-            for z, row in enumerate(rows)
+    def flaws_behind(
+        self, answered: Sequence[tuple[Case, Any]], constants: Sequence[float]
+    ) -> Flaws:
+        """The fewest flaws that would give exactly these answers, with the file's constants."""
+        suspects = [
+            (flaw, constant)
+            for flaw in self.mistakes
+            for constant in islice(_constants_for(flaw, constants), MOST_CONSTANTS)
         ]
-        rules = (
-            f"γ = {number(self.gamma)}, slip = {number(self.slip)}, "
-            f"step reward = {number(self.step_reward)}"
-        )
-        return "\n".join([f"on this level ({rules}):", *grid])
+        suspects += [
+            (flaw, rate)
+            for flaw in self.mistakes
+            for rate in _constants_for(flaw, USUAL_RATES)
+            if rate and (flaw, rate) not in suspects
+        ]
+        for count in range(1, self.most_flaws + 1):
+            for flaws in map(dict, combinations(suspects, count)):
+                if all(self.agrees(case, answer, flaws) for case, answer in answered):
+                    return flaws
+        return NO_FLAWS
 
 
-@cache
-def _world_of(puzzle: Puzzle) -> World:
-    letters, own = (
-        iter(ascii_uppercase),
-        {"G": "goal", "g": "prize", "L": "lava", "H": "hole", "#": "."},
-    )
-    rows = puzzle.rows.split("/")
-    names = [" ".join(own.get(symbol) or next(letters) for symbol in row) for row in rows]
-    lines = [f"{rule} = {getattr(puzzle, rule)}" for rule in ("gamma", "slip", "step_reward")]
-    lines += ['map = """', *rows, '"""', 'names = """', *names, '"""', "[legend]", puzzle.legend]
-    return build_world(parse_level(Source("homework.toml", "\n".join(lines))))
+def mistake_of(flaw: str) -> str:
+    return flaw.partition(":")[0]
+
+
+def _constants_for(flaw: str, written: Sequence[float]) -> Iterator[float]:
+    if mistake_of(flaw) in ("fixed-gamma", "fixed-alpha"):
+        yield from (constant for constant in written if 0.001 <= constant < 1)
+    elif mistake_of(flaw) == "loose-evaluation":
+        yield from (constant for constant in written if 1e-4 <= constant <= 0.1)
+    elif flaw == "max-from-constant":
+        yield from (constant for constant in written if constant < 0)
+    else:
+        yield 0
 
 
 def is_near(one: float, other: float) -> bool:
@@ -115,10 +104,3 @@ def is_near(one: float, other: float) -> bool:
 
 def operand(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
-
-
-def weighted(terms: Sequence[tuple[float, float, float, float]]) -> str:
-    """Σ p × (r + γ × V), written out."""
-    return " + ".join(
-        f"{number(p)} × ({number(r)} + {number(gamma)} × {operand(v)})" for p, r, gamma, v in terms
-    )

@@ -11,25 +11,26 @@ from valuecraft.world.text import number, printable
 
 
 def as_text(verdict: Verdict) -> str:
-    result = (
-        "passed"
-        if verdict.passed
-        else "not passed" + f" ({verdict.mistake})" * bool(verdict.mistake)
-    )
+    result = "passed" if verdict.passed else "not passed"
+    if verdict.mistake:
+        result += f" ({verdict.mistake})"
     lines = [f"{verdict.file}, {verdict.task}: {result}", ""]
     lines += [line if line[:1] == " " else fill(line, 96) for line in verdict.advice.split("\n")]
     if example := verdict.example:
         lines += ["", f"The smallest case is {example.setting}", "", f"At {example.block}:"]
-        for who, result_, arithmetic in (
-            ("yours", example.yours, example.your_arithmetic),
-            ("right", example.right, example.arithmetic),
-        ):
-            if isinstance(result_, str):
-                head = f"  {who}  {result_}, "
-            else:
-                head = f"  {who}  {number(result_, 7)}" + " = " * bool(arithmetic)
-            lines.append(head + indent(arithmetic, " " * (len(head) - 2)).lstrip())
+        lines.append(_answer_line("yours", example.yours, example.your_arithmetic))
+        lines.append(_answer_line("right", example.right, example.arithmetic))
     return printable("\n".join(lines))
+
+
+def _answer_line(whose: str, answer: float | str, arithmetic: str) -> str:
+    if isinstance(answer, str):
+        head = f"  {whose}  {answer}, "
+    elif arithmetic:
+        head = f"  {whose}  {number(answer, 7)} = "
+    else:
+        head = f"  {whose}  {number(answer, 7)}"
+    return head + indent(arithmetic, " " * (len(head) - 2)).lstrip()
 
 
 def as_json(verdicts: Sequence[Verdict]) -> dict[str, Any]:
@@ -57,4 +58,6 @@ def as_csv(verdicts: Sequence[Verdict]) -> str:
 def _kept_as_text(cell: str) -> str:
     """A spreadsheet would run a name that begins like a formula."""
     cell = printable(cell).replace("\n", "\\n")
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
+    if cell.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + cell
+    return cell

@@ -6,12 +6,13 @@ import json
 import numpy as np
 import pytest
 from helpers import ROOT, run, viewer_of
+from mutation import InProcess
 
 import valuecraft as vc
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.planners.options import SolverOptions
-from valuecraft.teaching import child, grading, running, verdicts
+from valuecraft.teaching import grading, running, verdicts
 from valuecraft.teaching.homework import hand_out
 from valuecraft.viewer.picture.scene import compose
 
@@ -98,7 +99,8 @@ SWEEPING = [
     ("in-place", "        new = list(V)", "        new = V if _ else list(V)"),
     ("unweighted-value", "p * (r + mdp", "(p * r + mdp"),
     ("own-value", "V[t]", "V[s]"),
-    ("fixed-gamma", "mdp.gamma", "0.9"),
+    *(("fixed-gamma", "mdp.gamma", gamma) for gamma in ("0.9", "0.37", "199 / 200")),
+    ("mean-reward", "p * (r + mdp", f"(r / len({OUTCOMES}) + p * mdp"),
     ("returns-early", "    return V", "        return V"),
     (None, "V = new", "V = [round(v, 3) for v in new]"),
     ("last-outcome-only", OUTCOMES, f"{OUTCOMES}[-1:]"),
@@ -112,6 +114,10 @@ WRONG = [
     *(("value-iteration", *each) for each in SWEEPING),
     *(("policy-evaluation", *each) for each in SWEEPING),
     ("value-iteration", "max-from-zero", "[sum(p", "[0] + [sum(p"),
+    *(
+        ("value-iteration", "max-from-constant", "[sum(p", f"[{floor}] + [sum(p")
+        for floor in ("-1", "-25", "-10**3", "-99999")
+    ),
     ("value-iteration", "whole-numbers", "V = new", "V = [int(v) for v in new]"),
     ("value-iteration", "worst-action", "max(", "min("),
     ("value-iteration", "averages-actions", "max(", "0.25 * sum("),
@@ -134,6 +140,19 @@ WRONG = [
         f"return sum(p * (r + V[t]) for p, t, r in {OUTCOMES})",
     ),
     ("policy-iteration", "no-slip", OUTCOMES, f"[(1, t, r) for _, t, r in {OUTCOMES}[:1]]"),
+    ("policy-iteration", "no-slip", OUTCOMES, f"{OUTCOMES}[:1]"),
+    ("policy-iteration", "mean-reward", "p * (r + mdp", f"(r / len({OUTCOMES}) + p * mdp"),
+    *(
+        ("policy-iteration", "fixed-gamma", place, fixed.replace("mdp.gamma", gamma))
+        for gamma in ("0.45", "0.9", "0.987")
+        for place, fixed in (
+            ("mdp.gamma", "mdp.gamma"),
+            ("q(s, policy[s])", f"sum(p * ({SUM}) for p, t, r in mdp.outcomes(s, policy[s]))"),
+            ("return q(s, a)", f"return sum(p * ({SUM}) for p, t, r in {OUTCOMES})"),
+        )
+    ),
+    ("policy-iteration", "max-from-zero", "return q(s, a)", "return max(0, q(s, a))"),
+    ("policy-iteration", "max-from-constant", "return q(s, a)", "return max(-9999, q(s, a))"),
     ("policy-iteration", "worst-action", "return q(s, a)", "return -q(s, a)"),
     ("policy-iteration", "one-sweep-evaluation", "range(400)", "range(1)"),
     (
@@ -142,6 +161,13 @@ WRONG = [
         "            V = [q(s, policy[s]) for s in range(mdp.n_states)]",
         """            old, V = V, [q(s, policy[s]) for s in range(mdp.n_states)]
             if max(v - o for v, o in zip(V, old)) < 1e-9: break""",
+    ),
+    (
+        "policy-iteration",
+        "loose-evaluation",
+        "            V = [q(s, policy[s]) for s in range(mdp.n_states)]",
+        """            old, V = V, [q(s, policy[s]) for s in range(mdp.n_states)]
+            if max(abs(v - o) for v, o in zip(V, old)) < 0.01: break""",
     ),
     ("q-learning", "no-discount", TARGET, "reward + ahead"),
     ("q-learning", "discounted-reward", TARGET, "gamma * (reward + ahead)"),
@@ -156,22 +182,16 @@ WRONG = [
     ("q-learning", "same-action", "max(q[next_state])", "q[next_state][action]"),
     ("q-learning", "wrong-state", "q[next_state]", "q[state]"),
     ("q-learning", "max-from-zero", "max(q[next_state])", "max(0, *q[next_state])"),
+    ("q-learning", "max-from-constant", "max(q[next_state])", "max(-5000, *q[next_state])"),
+    ("q-learning", "fixed-gamma", TARGET, "reward + 0.97 * ahead"),
+    ("q-learning", "fixed-alpha", "alpha * (", "0.2 * ("),
     ("q-learning", "no-return", "return old", "q[state][action] = old"),
     ("value-iteration", "wrong-shape", "return V", "return V[1:]"),
     ("value-iteration", "wrong-shape", "return V", "return V, []"),
+    ("value-iteration", "wrong-shape", "return V", "return set(V)"),
+    ("value-iteration", "wrong-shape", "return V", "return [[v, v] for v in V]"),
     ("policy-iteration", "wrong-shape", "return policy", "return ['east'] * len(policy)"),
 ]
-
-
-class InProcess:
-    """Stands in for the child process, which takes a quarter of a second to start."""
-
-    def __init__(self, source):
-        self.file, self.source = "answer.py", source
-
-    def call(self, function, calls):
-        exec(self.source, names := {})
-        return running.Outcome([child.answer_of(names[function], each) for each in calls], None)
 
 
 def graded(task, *changes):
@@ -197,6 +217,16 @@ def test_each_mistake_is_named(task, mistake, old, new):
         ("value-iteration", ("return V", "return dict(enumerate(V))")),
         ("value-iteration", ("return V", "return {s: v for s, v in enumerate(V) if v}")),
         ("value-iteration", ("return V", "return tuple(V)")),
+        ("value-iteration", ("return V", "import array; return array.array('d', V)")),
+        ("value-iteration", ("return V", "import collections; return collections.deque(V)")),
+        ("value-iteration", ("return V", "import numpy; return numpy.array(V)[:, None]")),
+        ("value-iteration", ("return V", "import numpy; return numpy.array([V])")),
+        ("value-iteration", ("return V", "import numpy; return [numpy.array([v]) for v in V]")),
+        ("value-iteration", ("[sum(p", "[-999999] + [sum(p")),
+        ("policy-iteration", ("return q(s, a)", "return max(-999999, q(s, a))")),
+        ("policy-iteration", ("return policy", "import array; return array.array('b', policy)")),
+        ("q-learning", ("max(q[next_state])", "max(-999999, *q[next_state])")),
+        ("q-learning", ("return old", "import numpy; return numpy.array([old])")),
         (
             "q-learning",
             ("q[state][action]", "q[state, action]", "max(q[next_state])", "q[next_state].max()"),
@@ -223,6 +253,21 @@ def test_the_manual_lists_every_mistake(task):
 def test_two_mistakes_are_both_named():
     verdict = graded("value-iteration", "new = list(V)", "new = V", SUM, "r + V[t]")
     assert verdict.mistake == "in-place" and "Also: It has no discount" in verdict.advice
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new", "words"),
+    [
+        ("value-iteration", "mdp.gamma", "3 / 4", "It discounts by 0.75,"),
+        ("value-iteration", "[sum(p", "[-40] + [sum(p", "begins at -40,"),
+        ("value-iteration", "return V", "return V, [0] * len(V)", "Return only the values"),
+        ("policy-iteration", "return policy", "return V, policy", "Return only the policy"),
+        ("policy-iteration", "return policy", "return policy, V, 7", "Return only the policy"),
+        ("policy-evaluation", "policy[s][a]", "policy[s, a].chance", "no attribute 'chance'"),
+    ],
+)
+def test_the_advice_is_particular(task, old, new, words):
+    assert words in graded(task, old, new).advice
 
 
 def test_the_smallest_case_is_written_out():
@@ -262,7 +307,7 @@ def test_a_folder_gives_a_csv_with_a_clear_verdict_for_each_file(tmp_path):
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as marks:
         rows = {row["file"]: row for row in csv.DictReader(marks)}
     assert {name: (row["passed"], row["mistake"]) for name, row in rows.items()} == {
-        "'" * name.startswith("=") + name: (str(mistake is None).lower(), mistake or "")
+        name.replace("=", "'="): (str(mistake is None).lower(), mistake or "")
         for name, (_, mistake) in FILES.items()
     }
     assert "Line 9: new[s] = max(" in rows["ann/raises.py"]["advice"]
@@ -271,10 +316,72 @@ def test_a_folder_gives_a_csv_with_a_clear_verdict_for_each_file(tmp_path):
     assert run("grade", "class", "-o", "marks.csv", cwd=tmp_path).returncode == 2
 
 
-def test_an_endless_loop_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "TIME_LIMIT", 2)
-    (tmp_path / "a.py").write_text("while True: print('x')" + VI)
-    assert grading.grade_file(tmp_path / "a.py")[0].mistake == "endless-loop"
+def verdict_on(folder, source):
+    (folder / "a.py").write_text(source, "utf-8")
+    [verdict] = grading.grade_file(folder / "a.py")
+    return verdict
+
+
+@pytest.mark.parametrize("start", ["while True: print('x')", "import my_loop"])
+def test_an_endless_loop_is_stopped(start, tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "CPU_LIMIT", 0.5)
+    (tmp_path / "my_loop.py").write_text("while True: pass")
+    assert verdict_on(tmp_path, start + VI).mistake == "endless-loop"
+
+
+def test_a_fixed_gamma_that_keeps_the_policy_changing_is_named():
+    endless = ("for _ in range(40):", "turns = iter(range(60))\n    while next(turns) + 1:")
+    never_content = (
+        "appeal(s, new[s]) + 1e-6",
+        "V[s] + 1e-6",
+        "if new == policy",
+        "if all(appeal(s, new[s]) <= V[s] + 1e-6 for s in range(len(V)))",
+    )
+    fixed = ("return q(s, a)", f"return sum(p * (r + 0.75 * V[t]) for p, t, r in {OUTCOMES})")
+    assert graded("policy-iteration", *endless, *never_content).passed
+    verdict = graded("policy-iteration", *endless, *never_content, *fixed)
+    assert (verdict.mistake, verdict.example) == ("fixed-gamma", None)
+
+
+def test_neither_waiting_nor_importing_counts_as_running(tmp_path, monkeypatch):
+    """To the child, a busy machine is the same as sleep."""
+    monkeypatch.setattr(running, "CPU_LIMIT", 0.5)
+    (library := tmp_path / "site").mkdir()
+    (library / "heavy.py").write_text(
+        "from time import process_time as now\nend = now() + 1\nwhile now() < end: pass"
+    )
+    start = f"import sys, time; sys.path.append({str(library)!r}); import heavy; time.sleep(1)"
+    assert verdict_on(tmp_path, start + RIGHT["q-learning"]).passed
+
+
+def test_a_sleeper_is_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "WALL_LIMIT", 1)
+    assert verdict_on(tmp_path, "import time; time.sleep(600)" + VI).mistake == "timed-out"
+
+
+def test_a_file_can_read_those_beside_it_and_changes_none(tmp_path):
+    (tmp_path / "mazes").mkdir()
+    for name in ("level1.toml", "mazes/far.toml"):
+        (tmp_path / name).write_text('map = "S..G"')
+    (tmp_path / "runs.csv").write_text("kept")
+    trial = """
+import valuecraft as vc
+worlds = [vc.load(f"level{len('x')}.toml"), vc.load("mazes/far")]
+assert open("runs.csv").read() == "kept"
+open("runs.csv", "w").write("lost")
+open("mazes/new.txt", "w").write("litter")
+"""
+    assert verdict_on(tmp_path, trial + VI).passed
+    assert (tmp_path / "runs.csv").read_text() == "kept"
+    assert len(list(tmp_path.rglob("*"))) == 5
+
+
+def test_a_level_that_was_not_handed_in_costs_no_marks(tmp_path):
+    trial = "import valuecraft as vc\nvc.load('left-at-home.toml')\n"
+    verdict = verdict_on(tmp_path, VI + trial)
+    assert verdict.passed and "Line 15: vc.load('left-at-home.toml')" in verdict.advice
+    assert verdict_on(tmp_path, VI.replace("max(", "min(") + trial).mistake == "worst-action"
+    assert verdict_on(tmp_path, trial + VI).mistake == "exception"
 
 
 def test_the_json_of_one_task_and_of_several(tmp_path):

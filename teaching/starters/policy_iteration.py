@@ -14,5 +14,5 @@ Check it with:  valuecraft grade policy_iteration.py
 
 
 def policy_iteration(mdp, policy):
-    """Return an optimal action for each state. For a terminal state, anything will do."""
+    """Return only the policy: an optimal action for each state. In a terminal one, any will do."""
     raise NotImplementedError
