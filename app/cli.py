@@ -9,26 +9,39 @@ from pathlib import Path
 
 import typer
 
-from valuecraft.commands import answers, course, making, pictures
+from valuecraft.commands.generate import generate_level
+from valuecraft.commands.grade import grade_homework
+from valuecraft.commands.homework import write_homework
+from valuecraft.commands.import_build import import_file
+from valuecraft.commands.learn import learn_level
+from valuecraft.commands.lesson import give_lesson
+from valuecraft.commands.levels import list_levels
+from valuecraft.commands.new import new_level
+from valuecraft.commands.open import open_window
+from valuecraft.commands.plot import plot_level
+from valuecraft.commands.render import render_level
+from valuecraft.commands.solve import solve_level
+from valuecraft.commands.vary import vary_rule
+from valuecraft.commands.watch import watch_homework
 from valuecraft.levels.catalog import Catalog
 from valuecraft.world.errors import TOO_LITTLE_MEMORY, InputError, ValuecraftError
 from valuecraft.world.text import printable
 
 COMMANDS: dict[str, Callable[..., None]] = {
-    "open": pictures.open_window,
-    "levels": making.list_levels,
-    "solve": answers.solve_level,
-    "learn": answers.learn_level,
-    "vary": answers.vary_rule,
-    "render": pictures.render_level,
-    "plot": pictures.plot_level,
-    "new": making.new_level,
-    "generate": making.generate_level,
-    "import": making.import_file,
-    "lesson": course.give_lesson,
-    "homework": course.write_homework,
-    "grade": course.grade_homework,
-    "watch": course.watch_homework,
+    "open": open_window,
+    "levels": list_levels,
+    "solve": solve_level,
+    "learn": learn_level,
+    "vary": vary_rule,
+    "render": render_level,
+    "plot": plot_level,
+    "new": new_level,
+    "generate": generate_level,
+    "import": import_file,
+    "lesson": give_lesson,
+    "homework": write_homework,
+    "grade": grade_homework,
+    "watch": watch_homework,
 }
 
 

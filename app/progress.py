@@ -3,14 +3,13 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from math import log
-from threading import Event
+from threading import Event, Thread
 from typing import TypeVar
 
 from valuecraft.agents.estimate import Estimate
-from valuecraft.viewer.background import in_background
 
 QUIET_SECONDS = 1.0
 INTERRUPTED = 130
@@ -32,15 +31,15 @@ class Progress:
     def watch(self, estimate: Estimate) -> None:
         """The error falls by about the same factor each sweep, so its log is a fair measure."""
         if estimate.error_bound:
-            self.fraction = min(
-                max(log(estimate.error_bound / 100) / log(1e-8), self.fraction or 0), 1
-            )
+            done = log(estimate.error_bound / 100) / log(1e-8)
+            self.fraction = min(max(done, self.fraction or 0), 1)
 
 
 def with_progress(work: Callable[[Progress], T], stage: str = "Reading") -> T:
     """The work runs in a thread, since a long call into a library can't be interrupted."""
-    with progress_bar(stage) as progress:
-        job = in_background(lambda: work(progress))
+    # The bar is inside the executor, so that Ctrl-C quits before that waits for the work.
+    with ThreadPoolExecutor(max_workers=1) as executor, progress_bar(stage) as progress:
+        job = executor.submit(work, progress)
         while not wait([job], 0.1).done:  # on Windows, Ctrl-C can't end a wait with no limit
             pass
     return job.result()
@@ -49,13 +48,14 @@ def with_progress(work: Callable[[Progress], T], stage: str = "Reading") -> T:
 @contextmanager
 def progress_bar(stage: str) -> Iterator[Progress]:
     progress, done = Progress(stage), Event()
-    shown = in_background(lambda: _show(progress, until=done))
+    bar = Thread(target=_show, args=(progress, done), daemon=True)
+    bar.start()
     try:
         try:
             yield progress
         finally:
             done.set()
-            shown.result()  # so that the bar is wiped before anything else is printed
+            bar.join()  # so that the bar is wiped before anything else is printed
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr, flush=True)
         os._exit(INTERRUPTED)  # without waiting for any thread

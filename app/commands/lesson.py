@@ -1,0 +1,64 @@
+"""`valuecraft lesson`: listing, copying and giving lessons."""
+
+from pathlib import Path
+from textwrap import fill
+from typing import Annotated
+
+import typer
+
+from valuecraft import options as o
+from valuecraft.levels import files
+from valuecraft.levels.catalog import Catalog
+from valuecraft.progress import with_progress
+from valuecraft.world.errors import InputError
+from valuecraft.world.text import printable
+
+
+def give_lesson(
+    context: typer.Context,
+    name: Annotated[str | None, typer.Argument(help="A name, a number or a file.")] = None,
+    step: Annotated[int, typer.Option(min=1, help="Begin at this one.")] = 1,
+    present: o.Present = False,
+    script: Annotated[bool, typer.Option("--script", help="Print the captions instead.")] = False,
+    copy: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Copy it, to change it.")
+    ] = None,
+) -> None:
+    """Give a lesson in the window. With no name, list them."""
+    from valuecraft.teaching import course
+
+    if name is None:
+        for number, (known, title) in enumerate(
+            zip(course.bundled(), course.titles().values(), strict=True), 1
+        ):
+            print(f"{number}  {known:13} {title}")
+    elif copy:
+        files.check_new(copy, replace=False)
+        course.copy_lesson(course.find_lesson(name), copy, context.obj)
+        print(printable(f"Saved {copy}. Give it with: valuecraft lesson {copy}"))
+    else:
+        _give(course.find_lesson(name), context.obj, step, present, script)
+
+
+def _give(file: Path, catalog: Catalog, step: int, present: bool, script: bool) -> None:
+    from valuecraft.showing import show
+    from valuecraft.teaching.lesson import read_lesson
+    from valuecraft.viewer.sim import lecturing, slides
+    from valuecraft.viewer.sim.state import Viewer
+
+    lesson = with_progress(lambda _: read_lesson(file, catalog))
+    if step > len(lesson.steps):
+        raise InputError(f"--step can't be {step}. This lesson has {len(lesson.steps)}.")
+    slide = with_progress(lambda _: slides.prepare(lesson, step - 1, with_figure=not script))
+    viewer = Viewer(slide.lab.solved, catalog)
+    viewer.presenting = present
+    lecturing.enact(viewer, slide)
+    if not script:
+        show(viewer, "Here are the lesson's captions.")
+    print(lesson.title)
+    for place in range(len(lesson.steps)):
+        lecturing.enact(viewer, slide := slides.prepare(lesson, place, with_figure=False))
+        words = lecturing.words(viewer, slide)
+        if slide.step.asks:
+            words = f"Predict: {words}"
+        print("\n" + fill(words, 96, initial_indent=f"{place + 1:2}. ", subsequent_indent="    "))

@@ -1,0 +1,55 @@
+"""`valuecraft solve`: a planner's answer, as text or JSON."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from valuecraft import options as o
+from valuecraft.agents.analysis.explanations import notes
+from valuecraft.agents.learners.table import LEARNERS
+from valuecraft.agents.solve import Solution, run_planner
+from valuecraft.levels.catalog import DEFAULT_LEVEL
+from valuecraft.method_choice import MethodChoice
+from valuecraft.progress import Progress, with_progress
+from valuecraft.world.errors import InputError
+from valuecraft.world.world import World
+
+
+def solve_level(
+    context: typer.Context,
+    level: o.LevelName = DEFAULT_LEVEL,
+    method: o.Method = None,
+    policy: o.Policy = None,
+    init: o.Init = "zero",
+    seed: o.Seed = 0,
+    sweeps: o.Sweeps = None,
+    tol: Annotated[float, o.number_option("How far a value may be from the true one.")] = 1e-6,
+    json: o.Json = False,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
+) -> None:
+    """Print a level's values, policy and odds."""
+    if method in LEARNERS:
+        raise InputError(f"{method} is a learner. Use the command: learn LEVEL --method {method}")
+    choice = MethodChoice(
+        method=method, seed=seed, policy=policy, init=init, sweeps=sweeps, tol=tol
+    )
+
+    def work(progress: Progress) -> tuple[World, Solution, list[str]]:
+        world = o.load_world(context.obj, level, gamma, slip, step_reward)
+        progress.begin("Solving")
+        solution = run_planner(world.mdp, choice.solver_options(world), sweeps, progress.watch)
+        progress.begin("Working out the odds")
+        return world, solution, notes(solution)
+
+    answer = with_progress(work)
+    if json:
+        from valuecraft.report import solution_json
+
+        sys.stdout.buffer.writelines(solution_json(*answer))
+    else:
+        from valuecraft.terminal import print_solved
+
+        print_solved(*answer, context.obj)

@@ -1,0 +1,51 @@
+"""`valuecraft watch`: a student's own values in the window."""
+
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from valuecraft import options as o
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.estimate import Estimate
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.solve import Solution
+from valuecraft.progress import with_progress
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.world.graph import Graph
+
+WATCHED, WATCHED_GAMMA = "aima", 0.9  # which show every usual mistake
+
+
+def watch_homework(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Your value_iteration.py.")],
+    level: Annotated[str | None, typer.Argument(metavar="LEVEL")] = None,
+    task: o.TaskName = None,
+    sweeps: o.Sweeps = None,
+    gamma: o.Gamma = None,
+    slip: o.Slip = None,
+    step_reward: o.StepReward = None,
+) -> None:
+    """Let your own values steer the Creeper. Wrong blocks are red."""
+    from valuecraft.showing import show
+    from valuecraft.teaching import grading
+    from valuecraft.terminal import print_marked
+    from valuecraft.viewer.sim.state import Viewer
+
+    if level is None:
+        level = WATCHED
+        gamma = WATCHED_GAMMA if gamma is None else gamma
+    world = o.load_world(context.obj, level, gamma, slip, step_reward)
+    mdp = world.mdp
+    enough = int(Graph.of(mdp).to_goal.steps.max()) + 3
+    values, right = with_progress(
+        lambda _: grading.values_of(file, task, mdp, enough if sweeps is None else sweeps),
+        "Running",
+    )
+    card = Scorecard(Solution(mdp, SolverOptions(), Estimate(np.array(values))), right)
+    viewer = Viewer(Solved.of(world), context.obj)
+    viewer.handed_in, viewer.locked = card, True
+    show(viewer, "Here are your values.")
+    print_marked(world, card, context.obj)
