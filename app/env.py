@@ -23,6 +23,7 @@ from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
+    from valuecraft.viewer.flat.letters import LetterMap
     from valuecraft.viewer.puppet import InPictures, InWindow
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
@@ -158,11 +159,15 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         elif self._has_no_display:
             print(self._text())
 
-    def _text(self) -> str:
-        from valuecraft.viewer.flat.plan_view import as_text
+    @cached_property
+    def _letters(self) -> "LetterMap":
+        from valuecraft.viewer.flat.letters import LetterMap
 
+        return LetterMap(self.world)
+
+    def _text(self) -> str:
         did = "" if self.lastaction is None else f"  ({DIRECTIONS[self.lastaction]})"
-        return f"{did}\n{as_text(self.world, self._standing)}\n"
+        return f"{did}\n{self._letters.with_creeper(self._standing)}\n"
 
 
 def time_limit(mdp: MDP) -> int:

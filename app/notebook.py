@@ -7,6 +7,7 @@ from valuecraft.world.level import Level
 from valuecraft.world.world import World, build_world
 
 SIZE, DPI = (800, 450), 64
+MOST_FLOORS = 4
 
 
 def teach_to_draw() -> None:
@@ -26,11 +27,11 @@ def world_picture(world: World, solution: Solution | None = None) -> bytes:
 def solution_picture(solution: Solution) -> bytes:
     """A flat map, if the level has few floors."""
     from valuecraft.viewer.flat import maps, plots
-    from valuecraft.viewer.picture import floors
+    from valuecraft.viewer.flat.storeys import storeys
 
     level = solution.mdp.source
     world = build_world(level) if isinstance(level, Level) else None
-    if world and len(floors.cuts(world)) > 3:
+    if world and not storeys(world, MOST_FLOORS):
         return world_picture(world, solution)
     with plots.drawing(picture := io.BytesIO(), ".png", DPI) as figure:
         if world:

@@ -1,10 +1,8 @@
 """Answers as text, and a solved level as a coloured map."""
 
-from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
 from rich.console import Console
 from rich.text import Text
 
@@ -15,23 +13,19 @@ from valuecraft.agents.policy import path
 from valuecraft.agents.solve import Solution
 from valuecraft.levels.catalog import Catalog
 from valuecraft.report import turns
-from valuecraft.viewer.flat.plan_view import Storey, storeys
-from valuecraft.viewer.picture import floors, heat
+from valuecraft.viewer.flat.coloured_text import coloured_map
+from valuecraft.viewer.flat.storeys import storeys
 from valuecraft.world.arrays import Bools
-from valuecraft.world.blocks import Block
-from valuecraft.world.text import counted, label, number, percent, printable, signed
+from valuecraft.world.text import counted, number, percent, printable
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
     from valuecraft.levels.minecraft.importing import Imported
 
-ARROWS = "↑→↓←"
 LARGEST_MAP = 64  # blocks along a side
 MOST_FLOORS = 8
 MOST_NAMES = 20
 MOST_TURNS = 4  # named for each breakpoint
-STYLES = {"goal": "black on #ffd43b", "lava": "white on #d43d0c"}
-FENCE = "###", "#e8c48c on #6b4a2f"
 
 
 def print_solved(world: World, solution: Solution, notes: list[str], catalog: Catalog) -> None:
@@ -63,17 +57,24 @@ def print_learned(
         f"optimal {number(card.exact.values[start])}"
     )
     console.print(f"The greedy policy is worth {number(learned.policy_value)}. {_odds(learned)}")
-    wrong, undecided = int(card.wrong.sum()), int(card.undecided.sum())
     console.print(
         f"Largest error: {number(abs(card.errors[card.worst]), 3)}, at {world.name(card.worst)}. "
-        f"{counted(wrong, 'wrong arrow')}{', marked !' * bool(wrong)}"
-        + f"; {counted(undecided, 'block')} with no arrow yet" * bool(undecided)
-        + "." * (not wrong or bool(undecided))
+        + _wrong_arrows(card)
     )
     _print_notes(console, notes)
 
 
-def print_marked(world: World, card: Scorecard, catalog: Catalog) -> None:
+def _wrong_arrows(card: Scorecard) -> str:
+    wrong, undecided = int(card.wrong.sum()), int(card.undecided.sum())
+    text = counted(wrong, "wrong arrow")
+    if wrong:
+        text += ", marked !"
+    if undecided:
+        return f"{text}; {counted(undecided, 'block')} with no arrow yet."
+    return text if wrong else f"{text}."
+
+
+def print_wrong_values(world: World, card: Scorecard, catalog: Catalog) -> None:
     wrong = int(card.wrong_values.sum())
     console = _print_level(world, card.guess, catalog, card.wrong_values)
     console.print(
@@ -82,7 +83,7 @@ def print_marked(world: World, card: Scorecard, catalog: Catalog) -> None:
 
 
 def _print_level(
-    world: World, solution: Solution, catalog: Catalog, marked: Bools | None = None
+    world: World, solution: Solution, catalog: Catalog, wrong: Bools | None = None
 ) -> Console:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     level, rules = world.level, world.level.rules
@@ -97,11 +98,7 @@ def _print_level(
     )
     if level.imported_from and level.description:
         console.print(level.description + "\n")
-    width, _, depth = level.blocks.shape
-    if max(width, depth) > LARGEST_MAP or len(floors.cuts(world)) >= MOST_FLOORS:
-        console.print("The map is too large to print; --json gives every value.\n")
-    else:
-        _print_floors(console, world, solution, marked)
+    _print_map(console, world, solution, wrong)
     return console
 
 
@@ -143,83 +140,45 @@ def _accuracy(solution: Solution) -> str:
     return f"Method: {'; '.join(parts)}."
 
 
-def _print_floors(console: Console, world: World, solution: Solution, marked: Bools | None) -> None:
-    plans = storeys(world)
-    for place, storey in enumerate(plans, start=1):
-        if len(plans) > 1:
+def _print_map(console: Console, world: World, solution: Solution, wrong: Bools | None) -> None:
+    width, _, depth = world.level.blocks.shape
+    floors = storeys(world, MOST_FLOORS) if max(width, depth) <= LARGEST_MAP else []
+    if not floors:
+        console.print("The map is too large to print; --json gives every value.\n")
+    for place, storey in enumerate(floors, start=1):
+        if len(floors) > 1:
             console.print(f"Floor {place}", style="bold")
-        for decimals in (4, 3, 2):
-            rows = _map(world, solution, storey, decimals, marked)
-            if len(rows[0]) <= console.width:
-                break
-        console.print(Text("\n").join(rows), end="\n\n")
-
-
-def _map(
-    world: World, solution: Solution, storey: Storey, decimals: int, marked: Bools | None
-) -> list[Text]:
-    def own_look(block: Block, amount: str) -> tuple[str, str]:
-        name = block.name if decimals > 2 else block.name[0].upper()
-        return f"{name} {amount}".strip(), STYLES.get(block.name, "white on #14213d")
-
-    def reward_of(block: Block) -> str:
-        return "" if block.reward is None else signed(block.reward)
-
-    shown = dict.fromkeys(map(tuple, np.argwhere(storey.fences).tolist()), FENCE)
-    for x, y, z in storey.respawns.tolist():
-        block = world.level.block_under((x, y, z))
-        shown[x, z] = own_look(block, reward_of(block))
-    colours = heat.rgba(heat.scale(world, solution), solution.values[storey.states])
-    for state, (red, green, blue, _) in zip(
-        storey.states, (colours * 255).astype(int), strict=True
-    ):
-        (x, _, z), block = world.cell(state), world.block(state)
-        value = label(solution.values[state], decimals)
-        if block.ends:
-            shown[x, z] = own_look(block, value if block.is_exit else reward_of(block))
-        else:
-            arrows = "".join(compress(ARROWS, solution.arrows[state])).replace(ARROWS, "+")
-            ink = "#000000" if red + green + blue > 440 else "#ffffff"
-            text = ("S " if state == world.mdp.start else "") + value + arrows
-            text += "!" * bool(marked is not None and marked[state])
-            shown[x, z] = text, f"{ink} on rgb({red},{green},{blue})"
-
-    width, depth = storey.fences.shape
-    rows = [Text() for _ in range(depth)]
-    for x in range(width):
-        column = [shown.get((x, z), ("   ", "")) for z in range(depth)]
-        widest = max(len(text) for text, _ in column)
-        for row, (text, style) in zip(rows, column, strict=True):
-            row.append(text.rjust(widest + 1), style)
-    return rows
+        console.print(coloured_map(storey, solution, wrong, console.width), end="\n\n")
 
 
 def print_breakpoints(
-    world: World, rule: str, ends: tuple[float, float], found: list[Breakpoint]
+    world: World, rule: str, span: tuple[float, float], found: list[Breakpoint]
 ) -> None:
-    span = f"as {rule} goes from {number(min(ends), 8)} to {number(max(ends), 8)}"
-    print(f"{world.level.title}: the optimal policy changes {counted(len(found), 'time')} {span}.")
+    when = f"as {rule} goes from {number(min(span), 8)} to {number(max(span), 8)}"
+    print(f"{world.level.title}: the optimal policy changes {counted(len(found), 'time')} {when}.")
     for point in found:
         changes = [f"{world.name(state)} {old} → {new}" for state, old, new in turns(point)]
-        more = [f"and {len(changes) - MOST_TURNS} more"] * (len(changes) > MOST_TURNS)
-        print(f"{number(point.at, 6):>12}  {'; '.join(changes[:MOST_TURNS] + more)}")
+        print(f"{number(point.at, 6):>12}  {'; '.join(_first_few(changes, MOST_TURNS))}")
 
 
 def print_imported(imported: "Imported", file: Path, saved: Path) -> None:
     from valuecraft.levels.minecraft.names import AIRS
 
-    def listed(items: list[str], most: int) -> str:
-        return ", ".join(items[:most] + [f"and {len(items) - most:,} more"] * (len(items) > most))
-
     names = {n.removeprefix("minecraft:"): c for n, c in imported.names.items() if n not in AIRS}
     unknown = [f"{name[:100]} (as {block})" for name, block in imported.unknown.items()]
+    counts = [f"{count:,} {name[:100]}" for name, count in names.items()]
     lines = [
         f"{file}: {imported.format}, {' × '.join(map(str, imported.size))}",
-        f"{counted(sum(names.values()), 'block')}: "
-        + listed([f"{count:,} {name[:100]}" for name, count in names.items()], 5),
-        *[f"Not known, and guessed from their names: {listed(unknown, MOST_NAMES)}"]
-        * bool(unknown),
-        imported.placing.in_words,
-        f"Saved {saved}, with γ = {imported.placing.gamma}.",
+        f"{counted(sum(names.values()), 'block')}: {', '.join(_first_few(counts, 5))}",
     ]
+    if unknown:
+        guessed = ", ".join(_first_few(unknown, MOST_NAMES))
+        lines.append(f"Not known, and guessed from their names: {guessed}")
+    lines += [imported.placing.in_words, f"Saved {saved}, with γ = {imported.placing.gamma}."]
     print(*map(printable, lines), sep="\n")
+
+
+def _first_few(items: list[str], most: int) -> list[str]:
+    if len(items) <= most:
+        return items
+    return [*items[:most], f"and {len(items) - most:,} more"]

@@ -31,7 +31,7 @@ def watch_homework(
     """Let your own values steer the Creeper. Wrong blocks are red."""
     from valuecraft.showing import show
     from valuecraft.teaching import grading
-    from valuecraft.terminal import print_marked
+    from valuecraft.terminal import print_wrong_values
     from valuecraft.viewer.sim.state import Viewer
 
     if level is None:
@@ -48,4 +48,4 @@ def watch_homework(
     viewer = Viewer(Solved.of(world), context.obj)
     viewer.handed_in, viewer.locked = card, True
     show(viewer, "Here are your values.")
-    print_marked(world, card, context.obj)
+    print_wrong_values(world, card, context.obj)

@@ -36,7 +36,9 @@ def learning_curves(
         raise InputError(f"That makes {len(curves)} curves, and {len(COLOURS)} can be told apart.")
     mdp, exact = world.mdp, solve(world.mdp)
     add_title(figure, world)
-    returns = chart(figure, "episode", "discounted " * (mdp.gamma < 1) + "return", (1, 2, 1))
+    returns = chart(
+        figure, "episode", "discounted return" if mdp.gamma < 1 else "return", (1, 2, 1)
+    )
     steps = chart(figure, "episode", "steps an episode", (1, 2, 2))
     means = []
     for place, options in enumerate(curves):
@@ -46,7 +48,8 @@ def learning_curves(
             name += f", n = {options.planning_steps}"
         for axes, run in zip((steps, returns), runs, strict=True):
             colour, dashes = COLOURS[place], DASHES[place % len(DASHES)]
-            marker, mean = "o" * (options.episodes < 10), run.mean(axis=0)
+            marker = "o" if options.episodes < 10 else ""
+            mean = run.mean(axis=0)
             axes.plot(episodes[0], mean, color=colour, ls=dashes, lw=3, marker=marker, label=name)
             band = np.percentile(run, (25, 75), axis=0)
             axes.fill_between(episodes[0], *band, color=colour, alpha=0.17, linewidth=0)

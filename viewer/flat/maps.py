@@ -6,22 +6,26 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, LogNorm, Normalize, to_rgba
+from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.solve import Solution
-from valuecraft.viewer.flat.plan_view import Storey, storeys
 from valuecraft.viewer.flat.plots import GAMMA, add_title
+from valuecraft.viewer.flat.squares import Square, colours, squares
+from valuecraft.viewer.flat.storeys import Storey, storeys
 from valuecraft.viewer.picture import heat
 from valuecraft.world.errors import InputError
 from valuecraft.world.movement import OFFSETS
-from valuecraft.world.text import counted, label, number, signed
+from valuecraft.world.text import counted, number, signed
 from valuecraft.world.world import World
 
 LABELLED_SIDE = 26  # blocks; a larger level is colour alone
 MOST_PANELS = 16
-COLOURS = {"goal": "#ffd43b", "lava": "#ea5a0e", "hole": "#0e2048", "fence": "#7b5026"}
+PLATE = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
+ARC = {"arrowstyle": "->", "connectionstyle": "arc3,rad=-0.12", "color": "#00c8e0", "lw": 3}
+ARROW: dict[str, Any] = {"width": 0.045, "headwidth": 3.2, "headlength": 2.8, "headaxislength": 2.6}
+IN_BLOCKS: dict[str, Any] = {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
 
 
 def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> None:
@@ -53,9 +57,9 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
     for axes in grid:
         axes.set_axis_off()
     for axes, (solution, storey) in zip(grid, panels, strict=False):
-        _draw_map(axes, world, solution, plans[storey], scale, points=72 * block)
-        floor = f"floor {storey + 1}, " * (len(plans) > 1)
-        axes.set_title(floor + _conditions(world, solution, brief=len(panels) > 1))
+        _draw_map(axes, plans[storey], solution, scale, points=72 * block)
+        title = _conditions(world, solution, brief=len(panels) > 1)
+        axes.set_title(f"floor {storey + 1}, {title}" if len(plans) > 1 else title)
     ramp = ListedColormap(heat.colours(np.linspace(0, 1, 256)))
     if scale.high > scale.low:
         figure.colorbar(
@@ -76,9 +80,12 @@ def _conditions(world: World, solution: Solution, brief: bool) -> str:
     rules = world.level.rules
     parts = [f"{GAMMA} = {number(solution.mdp.gamma, 8)}"]
     if not brief:
-        parts += [f"slip {number(rules.slip, 3)}"] * bool(rules.slip)
-        parts += [f"step reward {signed(rules.step_reward)}"] * bool(rules.step_reward)
-        parts += ["a given policy"] * (solution.options.evaluated(solution.mdp) is not None)
+        if rules.slip:
+            parts.append(f"slip {number(rules.slip, 3)}")
+        if rules.step_reward:
+            parts.append(f"step reward {signed(rules.step_reward)}")
+        if solution.options.evaluated(solution.mdp) is not None:
+            parts.append("a given policy")
     if isinstance(solution, Learned):
         parts.append(f"after {counted(len(solution.returns), 'episode')}")
     elif not solution.converged:
@@ -87,102 +94,76 @@ def _conditions(world: World, solution: Solution, brief: bool) -> str:
 
 
 def _draw_map(
-    axes: Axes, world: World, solution: Solution, storey: Storey, scale: heat.Scale, points: float
+    axes: Axes, storey: Storey, solution: Solution, scale: heat.Scale, points: float
 ) -> None:
     """`points` is the side of a block."""
-    level, states = world.level, storey.states
-    x, _, z = world.cells[states].T
-    own = level.table(lambda block: to_rgba(COLOURS.get(block.name, COLOURS["hole"])))
-    picture = np.where(storey.fences[..., None], to_rgba(COLOURS["fence"]), to_rgba("#eceef2"))
-    picture[storey.respawns[:, 0], storey.respawns[:, 2]] = own[level.ground(storey.respawns)]
-    ends = world.ends[states, None]
-    picture[x, z] = np.where(
-        ends, own[level.ground(world.cells[states])], heat.rgba(scale, solution.values[states])
-    )
-    axes.imshow(picture.swapaxes(0, 1), interpolation="nearest")
-    if max(storey.fences.shape) > LABELLED_SIDE:
+    axes.imshow(colours(storey, solution, scale).swapaxes(0, 1), interpolation="nearest")
+    width, depth = storey.blocks.shape
+    if max(width, depth) > LABELLED_SIDE:
         return
-
-    width, depth = storey.fences.shape
     axes.hlines(np.arange(depth + 1) - 0.5, -0.5, width - 0.5, "white", linewidth=1.5)
     axes.vlines(np.arange(width + 1) - 0.5, -0.5, depth - 0.5, "white", linewidth=1.5)
-    inks = np.where(picture[..., :3].sum(axis=2) > 1.75, "black", "white")
-    size, decimals = (
-        (0.21 * points, 4)
-        if points > 85
-        else (0.26 * points, 3)
-        if points > 60
-        else (0.29 * points, 2)
-    )
-
-    def write(cell: tuple[int, int], text: str, down: float = 0, shrink: float = 1) -> None:
-        fit = min(size * shrink, 1.45 * points / max(map(len, text.split("\n"))))
-        axes.text(
-            cell[0], cell[1] + down, text, ha="center", va="center", size=fit, color=inks[cell]
-        )
-
-    for cell_x, cell_y, cell_z in storey.respawns.tolist():
-        reward = level.block_under((cell_x, cell_y, cell_z)).reward
-        write((cell_x, cell_z), f"{'' if reward is None else signed(reward)}\nto start", shrink=0.9)
-    for state, *cell in zip(states.tolist(), x.tolist(), z.tolist(), strict=True):
-        block, place, value = (
-            world.block(state),
-            (cell[0], cell[1]),
-            label(solution.values[state], decimals),
-        )
-        if block.is_exit:
-            write(place, f"exit\n{value}")
-        elif block.ends:
-            write(place, block.name + ("" if block.reward is None else f"\n{signed(block.reward)}"))
-        else:
-            write(place, value, down=-0.22)
-        if state == world.mdp.start:
-            axes.text(
-                cell[0] - 0.43,
-                cell[1] + 0.42,
-                "S",
-                size=0.8 * size,
-                color=inks[place],
-                weight="bold",
-            )
-
-    _draw_features(axes, world, storey, size)
-
-    which, action = np.nonzero(solution.arrows[states] & ~ends)
-    alone = solution.arrows[states].sum(axis=1)[which, None] == 1
-    ways = OFFSETS[action][:, [0, 2]] * np.where(alone, 0.36, 0.25)
-    tails = np.column_stack([x[which], z[which] + 0.2]) - ways * alone / 2
-    if len(which):
-        shape: dict[str, Any] = {
-            "width": 0.045,
-            "headwidth": 3.2,
-            "headlength": 2.8,
-            "headaxislength": 2.6,
-        }
-        shape |= {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
-        axes.quiver(*tails.T, *ways.T, color=inks[x[which], z[which]], **shape)
-
-
-def _draw_features(axes: Axes, world: World, storey: Storey, size: float) -> None:
-    """What explains the arrows: the wind, where teleports lead, and what blocks pay."""
-    plate = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
-    for state in storey.states.tolist():
-        (x, _, z), block = world.cell(state), world.block(state)
-        if block.teleport:
-            bend = {
-                "arrowstyle": "->",
-                "connectionstyle": "arc3,rad=-0.12",
-                "color": "#00c8e0",
-                "lw": 3,
-            }
-            axes.annotate(
-                "",
-                np.add(block.teleport[::2], 0.32).tolist(),
-                (x + 0.32, z + 0.32),
-                arrowprops=bend,
-            )
-        pays = block.reward if block.exit_reward is None else block.exit_reward
-        if pays is not None and not block.ends:
-            axes.text(x + 0.44, z + 0.42, signed(pays), size=0.7 * size, ha="right", bbox=plate)
+    shown = [square for square in squares(storey, solution, scale) if square.kind != "fence"]
+    size, decimals = _lettering(points)
+    for square in shown:
+        _write(axes, square, _text(square, decimals), size, points)
+    for square in shown:
+        _draw_rules(axes, square, size)
     for text, (x, _, z) in storey.winds:
-        axes.text(x, z, text, size=0.8 * size, ha="center", va="center", bbox=plate)
+        axes.text(x, z, text, size=0.8 * size, ha="center", va="center", bbox=PLATE)
+    _draw_arrows(axes, shown)
+
+
+def _lettering(points: float) -> tuple[float, int]:
+    """The size of text, and the number of decimals, that suit a block with such a side."""
+    if points > 85:
+        return 0.21 * points, 4
+    if points > 60:
+        return 0.26 * points, 3
+    return 0.29 * points, 2
+
+
+def _text(square: Square, decimals: int) -> str:
+    amount = square.amount(decimals)
+    match square.kind:
+        case "respawn":
+            return f"{amount}\nto start"
+        case "exit":
+            return f"exit\n{amount}"
+        case "ending":
+            return f"{square.block.name}\n{amount}".strip()
+    return amount
+
+
+def _write(axes: Axes, square: Square, text: str, size: float, points: float) -> None:
+    x, z, ink = square.x, square.z, square.ink
+    fit = min(size, 1.45 * points / max(map(len, text.split("\n"))))
+    rise = 0.22 if square.kind == "choice" else 0  # to leave room for the arrows
+    axes.text(x, z - rise, text, ha="center", va="center", size=fit, color=ink)
+    if square.is_start:
+        axes.text(x - 0.43, z + 0.42, "S", size=0.8 * size, color=ink, weight="bold")
+
+
+def _draw_rules(axes: Axes, square: Square, size: float) -> None:
+    """What explains the arrows: where a teleport leads, and what a block pays."""
+    x, z, block = square.x, square.z, square.block
+    if block.teleport:
+        to_x, _, to_z = block.teleport
+        axes.annotate("", (to_x + 0.32, to_z + 0.32), (x + 0.32, z + 0.32), arrowprops=ARC)
+    pays = block.reward if block.exit_reward is None else block.exit_reward
+    if pays is not None and square.kind == "choice":
+        axes.text(x + 0.44, z + 0.42, signed(pays), size=0.7 * size, ha="right", bbox=PLATE)
+
+
+def _draw_arrows(axes: Axes, shown: Sequence[Square]) -> None:
+    """A lone arrow passes through its place, and tied ones all begin there."""
+    tails, ways, inks = [], [], []
+    for square in shown:
+        place, alone = np.array([square.x, square.z + 0.2]), len(square.arrows) == 1
+        for action in square.arrows:
+            way = OFFSETS[action, ::2] * (0.36 if alone else 0.25)
+            tails.append(place - way / 2 if alone else place)
+            ways.append(way)
+            inks.append(square.ink)
+    if ways:
+        axes.quiver(*np.transpose(tails), *np.transpose(ways), color=inks, **ARROW, **IN_BLOCKS)

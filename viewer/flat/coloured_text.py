@@ -1,0 +1,57 @@
+"""A flat map for the terminal, with values and arrows on coloured squares."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from valuecraft.agents.solve import Solution
+from valuecraft.viewer.flat.looks import look_of
+from valuecraft.viewer.flat.squares import Square, squares
+from valuecraft.viewer.flat.storeys import Storey
+from valuecraft.viewer.picture import heat
+from valuecraft.world.arrays import Bools
+
+ARROWS = "↑→↓←"
+
+
+def coloured_map(storey: Storey, solution: Solution, wrong: Bools | None, room: int) -> Text:
+    """With as many decimals as fit in so many characters across. Wrong states get a !."""
+    shown = list(squares(storey, solution, heat.scale(storey.world, solution)))
+    for decimals in (4, 3, 2):
+        rows = _rows(storey, shown, decimals, wrong)
+        if len(rows[0]) <= room:
+            break
+    return Text("\n").join(rows)
+
+
+def _rows(
+    storey: Storey, shown: Sequence[Square], decimals: int, wrong: Bools | None
+) -> list[Text]:
+    styled = {
+        (square.x, square.z): (_text(square, decimals, wrong), f"{square.ink} on {square.colour}")
+        for square in shown
+    }
+    width, depth = storey.blocks.shape
+    rows = [Text() for _ in range(depth)]
+    for x in range(width):
+        column = [styled.get((x, z), ("   ", "")) for z in range(depth)]
+        widest = max(len(text) for text, _ in column)
+        for row, (text, style) in zip(rows, column, strict=True):
+            row.append(text.rjust(widest + 1), style)
+    return rows
+
+
+def _text(square: Square, decimals: int, wrong: Bools | None) -> str:
+    letter = look_of(square.block).letter
+    if square.kind == "fence":
+        return letter * 3
+    if square.kind != "choice":
+        name = square.block.name if decimals > 2 else letter
+        return f"{name} {square.amount(decimals)}".strip()
+    arrows = "".join(ARROWS[action] for action in square.arrows)
+    text = square.amount(decimals) + ("+" if arrows == ARROWS else arrows)
+    if square.is_start:
+        text = f"S {text}"
+    if wrong is not None and wrong[square.state]:
+        text += "!"
+    return text
