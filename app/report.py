@@ -42,7 +42,9 @@ def solution_json(
     yield encode(summary)[:-1] + b',"cells":['
     for first in range(0, len(world.cells), CELLS_AT_A_TIME):
         states = slice(first, min(first + CELLS_AT_A_TIME, len(world.cells)))
-        yield b"," * (first > 0) + encode(_cells(world, solution, states))[1:-1]
+        if first > 0:
+            yield b","
+        yield encode(_cells(world, solution, states))[1:-1]
     yield b"]}\n"
 
 
@@ -106,13 +108,13 @@ def turns(point: Breakpoint) -> list[tuple[int, str, str]]:
 
 
 def breakpoints_json(
-    world: World, rule: str, ends: tuple[float, float], found: list[Breakpoint]
+    world: World, rule: str, span: tuple[float, float], found: list[Breakpoint]
 ) -> bytes:
     changes = [
         [{"cell": world.cell(state), "from": old, "to": new} for state, old, new in turns(point)]
         for point in found
     ]
-    range_ = {"parameter": rule, "from": min(ends), "to": max(ends)}
+    range_ = {"parameter": rule, "from": min(span), "to": max(span)}
     return (
         encode({**range_, "breakpoints": [point.at for point in found], "changes": changes}) + b"\n"
     )

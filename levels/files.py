@@ -5,7 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from secrets import token_hex
 
@@ -82,8 +82,9 @@ def check_new(file: Path, replace: bool, suffixes: Sequence[str] = (".toml", ".t
 def unused_name(file: Path) -> Path:
     """This one, or else with -2, -3 and so on."""
     name = name_of(file)
-    files = (file.with_name(f"{name}{f'-{n}' * (n > 1)}{file.name[len(name) :]}") for n in count(1))
-    return next(file for file in files if not os.path.lexists(file))
+    suffixes = file.name[len(name) :]
+    numbered = (file.with_name(f"{name}-{number}{suffixes}") for number in count(2))
+    return next(each for each in chain([file], numbered) if not os.path.lexists(each))
 
 
 def encoded_like(text: str, old: bytes) -> bytes:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from valuecraft.levels import landscapes
-from valuecraft.levels.ends import Links, gamma_for
+from valuecraft.levels.endpoints import Links, gamma_for
 from valuecraft.levels.grid import as_text
 from valuecraft.levels.landscapes import LEGEND, Symbols
 from valuecraft.levels.reader import MAX_BLOCKS, decode_level
@@ -46,18 +46,20 @@ def generate(kind: str, size: int | None = None, seed: int = 0) -> str:
         blocks = shape(size, rng)
         if blocks.shape[1] > 1:  # with room for a start on the highest block
             blocks = np.pad(blocks, ((0, 0), (0, 1), (0, 0)), constant_values=b"_")
-        if ends := _far_apart(_world_of(blocks), rng, underground=kind == "caves"):
+        if endpoints := _far_apart(_world_of(blocks), rng, underground=kind == "caves"):
             break
 
-    (x, y, z), (goal_x, goal_y, goal_z), moves = ends
+    (x, y, z), (goal_x, goal_y, goal_z), moves = endpoints
     blocks[x, y if blocks.shape[1] > 1 else 0, z], blocks[goal_x, goal_y - 1, goal_z] = b"S", b"G"
     gamma = gamma_for(moves * (5 if slip else 1))
     lines = [
         f"# valuecraft generate {kind} --size {size} --seed {seed}",
         f'title = "{kind.title()} {seed}"',
+        f"gamma = {gamma:.10g}",
     ]
-    lines += [f"gamma = {gamma:.10g}", *[f"slip = {slip}"] * bool(slip), "", _text_of(blocks)]
-    return "\n".join(lines)
+    if slip:
+        lines.append(f"slip = {slip}")
+    return "\n".join([*lines, "", _text_of(blocks)])
 
 
 def _text_of(blocks: Symbols) -> str:
@@ -66,13 +68,18 @@ def _text_of(blocks: Symbols) -> str:
         for y in range(blocks.shape[1])
     ]
     if len(grids) == 1:
-        return f"map = {grids[0]}\n" + '\n[legend]\nS = { block = "frozen" }\n' * ("F" in grids[0])
-    legend = "".join(
-        f'{symbol} = {{ block = "{name}" }}\n'
-        for symbol, name in LEGEND.items()
-        if any(symbol in grid for grid in grids)
-    )
-    return "layers = [\n" + ",\n".join(grids) + ",\n]\n" + f"\n[legend]\n{legend}" * bool(legend)
+        text = f"map = {grids[0]}\n"
+        legend = {"S": "frozen"} if "F" in text else {}
+    else:
+        text = "layers = [\n" + ",\n".join(grids) + ",\n]\n"
+        legend = {
+            symbol: name for symbol, name in LEGEND.items() if any(symbol in grid for grid in grids)
+        }
+    if legend:
+        text += "\n[legend]\n"
+    for symbol, name in legend.items():
+        text += f'{symbol} = {{ block = "{name}" }}\n'
+    return text
 
 
 def _world_of(blocks: Symbols) -> World:

@@ -14,7 +14,7 @@ from valuecraft.levels.legend import inline_table, tidy
 from valuecraft.levels.reader import default_title, is_only_a_map
 from valuecraft.levels.restyle import restyle
 from valuecraft.levels.source import Source
-from valuecraft.levels.spelling import Spelling, Symbols
+from valuecraft.levels.symbol_assignment import SymbolAssignment, Symbols
 from valuecraft.levels.template import with_advice_in_place
 from valuecraft.world.blocks import Matter
 from valuecraft.world.level import Level, Rules
@@ -33,16 +33,18 @@ _LARGE_LAYER = re.compile(r'(?m)^"""(\n[^"\\=]{2000,}+)"""')
 def write_level(level: Level, over: Source) -> str:
     bare = is_only_a_map(over)
     document: Any = _parsed(f'map = """\n{over.text}"""\n' if bare else over.text)
-    spelling = Spelling(level, document["legend"].unwrap() if "legend" in document else {})
-    if "layers" in document or not _write_map(document, level, spelling):
+    assignment = SymbolAssignment(
+        level, document["legend"].unwrap() if "legend" in document else {}
+    )
+    if "layers" in document or not _write_map(document, level, assignment):
         style = document.get("map")
         document = document if style is None else _with_layers_for_map(document)
-        _write_layers(document, level, spelling, style)
+        _write_layers(document, level, assignment, style)
     _write_words(document, level)
     _write_wind(document, level)
     _write_names(document, level)
     _write_rules(document, level.rules)
-    _write_legend(document, spelling)
+    _write_legend(document, assignment)
     if bare and list(document) == ["map"]:
         return document["map"].as_string()[4:-3]
     text = document.as_string()
@@ -61,7 +63,7 @@ def _parsed(text: str) -> Any:
     return document
 
 
-def _write_map(document: Any, level: Level, spelling: Spelling) -> bool:
+def _write_map(document: Any, level: Level, assignment: SymbolAssignment) -> bool:
     """Returns whether a map can say it all."""
     tops, heights, exact = unstack(level.palette, level.blocks)
     teleports = {level.palette[place].teleport for place in np.unique(tops)} - {None}
@@ -72,8 +74,8 @@ def _write_map(document: Any, level: Level, spelling: Spelling) -> bool:
     ):
         return False
     x, _, z = level.start
-    spelling.stand_start_on(level.block_under(level.start))
-    new = spelling.spell(tops, _old(document["map"], tops.shape), lambda cell: cell[::2], (x, z))
+    assignment.stand_start_on(level.block_under(level.start))
+    new = assignment.assign(tops, _old(document["map"], tops.shape), lambda cell: cell[::2], (x, z))
     _set_grid(document, "map", new)
     if heights.any() or "heights" in document:
         digits = heights.astype("<U1")
@@ -93,7 +95,9 @@ def _with_layers_for_map(document: Any) -> Any:
     return document
 
 
-def _write_layers(document: Any, level: Level, spelling: Spelling, style: String | None) -> None:
+def _write_layers(
+    document: Any, level: Level, assignment: SymbolAssignment, style: String | None
+) -> None:
     layers, (width, height, depth) = document["layers"], level.blocks.shape
     filled = level.table(lambda block: block.matter != Matter.AIR)[level.blocks].max(axis=(0, 2))
     count = max(len(layers), level.start[1] + 1, len(np.trim_zeros(filled, "b")))
@@ -102,7 +106,7 @@ def _write_layers(document: Any, level: Level, spelling: Spelling, style: String
     old = np.stack(
         [_old(layers[y] if y < len(layers) else "", (width, depth)) for y in range(count)], axis=1
     )
-    new = spelling.spell(blocks, old, lambda cell: (cell[0], cell[1] - 1, cell[2]), level.start)
+    new = assignment.assign(blocks, old, lambda cell: (cell[0], cell[1] - 1, cell[2]), level.start)
     for y in range(count):
         if y == len(layers):
             layers.append(_grid(layers[-1] if y else style, new[:, y]))
@@ -157,10 +161,10 @@ def _remove(document: Any, key: str) -> None:
         document[key] = _REMOVED
 
 
-def _write_legend(document: Any, spelling: Spelling) -> None:
-    for symbol, target in spelling.new_targets.items():
+def _write_legend(document: Any, assignment: SymbolAssignment) -> None:
+    for symbol, target in assignment.new_targets.items():
         document["legend"][symbol]["teleport"] = target
-    for symbol, entry in spelling.new_lines.items():
+    for symbol, entry in assignment.new_lines.items():
         document.setdefault("legend", tomlkit.table())[symbol] = tomlkit.value(inline_table(entry))
 
 

@@ -172,7 +172,7 @@ def _varints(stream: Ints) -> Ints:
 def _schematic_size(root: Tags) -> tuple[int, ...]:
     """Its sides are shorts, with no sign."""
     sides = [int(root[side]) for side in ("Width", "Height", "Length")]
-    return _size(side + 65536 * (side < 0) for side in sides)
+    return _size(side + 65536 if side < 0 else side for side in sides)
 
 
 def _size(sides: Iterable[Any]) -> tuple[int, ...]:

@@ -15,7 +15,7 @@ from valuecraft.levels.grid import as_text
 from valuecraft.levels.legend import BUILT_IN, START, inline_table, keys_for
 from valuecraft.levels.minecraft.formats import EMPTY, Build, read_build
 from valuecraft.levels.minecraft.names import from_bedrock
-from valuecraft.levels.minecraft.placing import GOAL, Placing, place_ends
+from valuecraft.levels.minecraft.placing import GOAL, Placing, place_endpoints
 from valuecraft.levels.minecraft.rules import block_for, is_door, is_known
 from valuecraft.levels.reader import decode_level
 from valuecraft.levels.source import read_bytes
@@ -47,7 +47,7 @@ def import_build(file: Path, start: Cell | None = None, goal: Cell | None = None
     try:
         build = read_build(data)
         level, unknown = _blocks_of(build)
-        placing = place_ends(level, start, goal)
+        placing = place_endpoints(level, start, goal)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     names = _count(build)
@@ -109,9 +109,10 @@ def _text(level: Level, placing: Placing, file: Path) -> str:
         "layers = [",
         *(as_text(symbols[:, y]) + "," for y in range(symbols.shape[1])),
         "]",
-        *["", "[legend]"] * bool(new),
-        *(f"{_quoted(legend[block])} = {inline_table(keys_for(block))}" for block in new),
     ]
+    if new:
+        lines += ["", "[legend]"]
+        lines += [f"{_quoted(legend[block])} = {inline_table(keys_for(block))}" for block in new]
     return "\n".join(lines) + "\n"
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.levels.ends import AFFORDABLE, Links, Way, gamma_for
+from valuecraft.levels.endpoints import AFFORDABLE, Links, Way, gamma_for
 from valuecraft.world.arrays import Bools
 from valuecraft.world.blocks import BLOCKS, Cell, Matter
 from valuecraft.world.errors import InputError
@@ -32,14 +32,14 @@ class Placing(NamedTuple):
     @property
     def in_words(self) -> str:
         start, goal = (
-            _written(cell) + " (chosen)" * (name in self.chosen)
+            f"{_written(cell)} (chosen)" if name in self.chosen else _written(cell)
             for name, cell in (("start", self.start), ("goal", self.goal))
         )
         way = "can't be reached" if self.moves is None else f"is {counted(self.moves, 'move')}"
         return " ".join([f"The goal at {goal} {way} from the start at {start}.", *self.notes])
 
 
-def place_ends(level: Level, start: Cell | None, goal: Cell | None) -> Placing:
+def place_endpoints(level: Level, start: Cell | None, goal: Cell | None) -> Placing:
     """The level's palette must hold the goal block."""
     given = {name: cell for name, cell in (("start", start), ("goal", goal)) if cell}
     for name, cell in given.items():
@@ -64,9 +64,11 @@ def place_ends(level: Level, start: Cell | None, goal: Cell | None) -> Placing:
         way = _longest_way(world, links, fit, **states)
         if way and way.moves > 0:
             gamma = gamma_for(way.moves * (PATIENCE if way.costly or slips else 1))
-            notes += [TOO_COSTLY.format(way.costly)] * (way.costly > AFFORDABLE + 1)
-            ends = world.cell(way.start), world.cell(way.goal)
-            return Placing(*ends, gamma, way.moves, chosen, notes)
+            if way.costly > AFFORDABLE + 1:
+                notes.append(TOO_COSTLY.format(way.costly))
+            return Placing(
+                world.cell(way.start), world.cell(way.goal), gamma, way.moves, chosen, notes
+            )
     if start and goal:
         return Placing(start, goal, gamma_for(0), None, chosen, notes)
     what = (

@@ -18,7 +18,7 @@ from valuecraft.world.level import Level
 Symbols = NDArray[np.str_]
 
 
-class Spelling:
+class SymbolAssignment:
     """A cell keeps its old symbol if that is still right. The legend grows only if it must."""
 
     def __init__(self, level: Level, legend: Mapping[str, Any]) -> None:
@@ -29,7 +29,7 @@ class Spelling:
         self._owners: dict[str, object] = {}  # symbols that can serve only one purpose
         self._teleports: dict[str, Cell] = {}
 
-    def spell(
+    def assign(
         self,
         places: Ints,
         old: Symbols,

@@ -40,8 +40,8 @@ class Links(WeightedGraph):
         fit = fit & (lengths < (COSTLY * (AFFORDABLE + 1) if picky else np.inf))
         costly, moves = np.divmod(np.where(fit, lengths, 0), COSTLY)
         other = int(np.where(fit, moves, -1).argmax())
-        ends = (other, state) if backwards else (state, other)
-        return Way(*ends, int(moves[other]) if fit.any() else -1, int(costly[other]))
+        endpoints = (other, state) if backwards else (state, other)
+        return Way(*endpoints, int(moves[other]) if fit.any() else -1, int(costly[other]))
 
     def about_the_longest(self, through: int, fit: Bools) -> Way:
         return self.furthest(self.furthest(through, fit).goal, fit)
