@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import tomlkit
+from tomlkit.items import String
 
 from valuecraft.levels import files
 from valuecraft.levels.catalog import Catalog
@@ -65,13 +66,19 @@ def copy_lesson(file: Path, copy: Path, catalog: Catalog) -> None:
     if isinstance(steps, list) and copy.parent.resolve() != file.parent.resolve():
         for step in steps:
             name = step.get("level") if isinstance(step, dict) else None
-            if isinstance(name, str) and _is_relative(name, file, catalog):
+            if isinstance(name, String) and _is_relative(name, file, catalog):
                 level = level_beside(name, file)
                 with suppress(InputError):  # a level that is missing may yet be put there
                     level = catalog.find(level)
-                step["level"] = path_from(copy, level)
+                step["level"] = _quoted_like(path_from(copy, level), name)
     text = document.as_string()
     files.save(copy, old if text == source.text else files.encoded_like(text, old))
+
+
+def _quoted_like(path: str, old: String) -> String:
+    """Only the newest tomlkit keeps the kind of quotes by itself."""
+    literal = old.as_string().startswith("'") and "'" not in path and path.isprintable()
+    return tomlkit.string(path, literal=literal)
 
 
 def _is_relative(name: str, lesson: Path, catalog: Catalog) -> bool:
