@@ -226,4 +226,4 @@ def test_learning_curves_are_plotted(tmp_path):
     assert run("plot", "creeper", *options.split(), "-o", tmp_path / "a.svg").returncode == 0
     svg = (tmp_path / "a.svg").read_text("utf-8")
     assert all(name in svg for name in ("Q-learning", "Dyna-Q, n = 0", "Dyna-Q, n = 5", "optimal"))
-    assert svg.count('id="FillBetweenPolyCollection') == 6
+    assert svg.count("fill-opacity: 0.17") == 6  # the bands
