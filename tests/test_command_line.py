@@ -172,7 +172,7 @@ def test_an_exit_block_is_terminal_and_shows_its_value():
 
 
 def test_a_policy_from_a_file_is_evaluated(tmp_path):
-    (tmp_path / "policy.txt").write_text("v < v\r\nv # v\r\nV < v\r\nG L <\r\n", encoding="utf-16")
+    (tmp_path / "policy.txt").write_bytes("v < v\r\nv # v\r\nV < v\r\nG L <\r\n".encode("utf-16"))
     answer = solved("creeper", "--method", "evaluate", "--policy", tmp_path / "policy.txt")
     assert answer["start"]["value"] == pytest.approx(-(0.9**3))  # three blocks south, then the lava
     assert [answer["start"][key] for key in ("success", "death", "steps")] == [0, 1, 4]
