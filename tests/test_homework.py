@@ -5,7 +5,7 @@ import json
 
 import numpy as np
 import pytest
-from helpers import ROOT, run, viewer_of
+from helpers import ROOT, needs_no_display, run, viewer_of
 from mutation import InProcess
 
 import valuecraft as vc
@@ -402,10 +402,13 @@ def test_the_starters_overwrite_nothing_and_do_not_pass(tmp_path):
     }
 
 
-def test_a_student_s_values_steer_the_creeper_and_wrong_blocks_are_marked(tmp_path):
+@needs_no_display
+def test_with_no_display_a_student_s_wrong_values_are_printed(tmp_path):
     (tmp_path / "a.py").write_text(VI.replace(SUM, "r + V[t]"))
     assert "8 wrong values, marked !" in run("watch", tmp_path / "a.py", "creeper").stdout
 
+
+def test_a_student_s_values_steer_the_creeper_and_wrong_blocks_are_marked():
     viewer = viewer_of("creeper")
     mdp, plain = viewer.world.mdp, len(compose(viewer).layers["trail"].quads)
     values = viewer.solution.values.copy()

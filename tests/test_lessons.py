@@ -229,6 +229,7 @@ def test_worlds_and_results_are_pictures():
     assert pictures[1].tobytes() != pictures[2].tobytes()
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # pyzmq's, on Windows
 def test_the_notebook_runs():
     notebook = nbformat.read(ROOT / "examples" / "frozen_lake.ipynb", as_version=4)
     NotebookClient(notebook, timeout=100).execute()
