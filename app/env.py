@@ -24,7 +24,7 @@ from valuecraft.world.world import World
 
 if TYPE_CHECKING:
     from valuecraft.viewer.flat.letters import LetterMap
-    from valuecraft.viewer.puppet import InPictures, InWindow
+    from valuecraft.viewer.shell.gym_render import InPictures, InWindow
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, terminated
 
@@ -54,12 +54,12 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         self._state = self._standing = self.mdp.start
         self.lastaction: int | None = None
         self._known: dict[tuple[int, int], tuple[list[float], list[Outcome]]] = {}
-        self._puppet: InPictures | InWindow | None = None
+        self._view: InPictures | InWindow | None = None
         self._has_no_display = False
 
     def __getstate__(self) -> dict[str, Any]:
         """A program has one window, which a copy takes only when it is reset."""
-        return vars(self) | ({"_puppet": None} if self.render_mode == "human" else {})
+        return vars(self) | ({"_view": None} if self.render_mode == "human" else {})
 
     @property
     def s(self) -> int:
@@ -115,14 +115,14 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
     def render(self) -> Any:
         if self.render_mode == "ansi":
             return self._text()
-        if self.render_mode == "rgb_array" and self._puppet:
-            return self._puppet.picture()  # type: ignore[union-attr]
+        if self.render_mode == "rgb_array" and self._view:
+            return self._view.picture()  # type: ignore[union-attr]
         return None
 
     def close(self) -> None:
-        if self._puppet:
-            self._puppet.close()
-        self._puppet = None
+        if self._view:
+            self._view.close()
+        self._view = None
 
     def _checked(self, action: Any) -> int:
         if np.shape(action) or action not in range(self.mdp.n_actions):
@@ -138,24 +138,24 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
     def _show_the_start(self) -> None:
-        if self._puppet is None and self.render_mode != "ansi" and not self._has_no_display:
-            from valuecraft.viewer import engine, puppet
+        if self._view is None and self.render_mode != "ansi" and not self._has_no_display:
+            from valuecraft.viewer.shell import engine, gym_render
 
             try:
-                kind = puppet.InWindow if self.render_mode == "human" else puppet.InPictures
-                self._puppet = kind(self.world)
+                kind = gym_render.InWindow if self.render_mode == "human" else gym_render.InPictures
+                self._view = kind(self.world)
             except engine.NoDisplayError as error:
                 print(f"{error} The moves are printed instead.")
                 self._has_no_display = True
-        if self._puppet:
-            self._puppet.begin(self._standing)
+        if self._view:
+            self._view.begin(self._standing)
         elif self._has_no_display:
             print(self._text())
 
     def _show_the_move(self, state: int, action: int, outcome: int) -> None:
         self._standing = self.s if self.s < len(self.world.cells) else state
-        if self._puppet:
-            self._puppet.make(self.world.move(state, action, outcome))
+        if self._view:
+            self._view.make(self.world.move(state, action, outcome))
         elif self._has_no_display:
             print(self._text())
 

@@ -18,7 +18,7 @@ def teach_to_draw() -> None:
 
 def world_picture(world: World, solution: Solution | None = None) -> bytes:
     """The 3D view. A world alone is a question, so it shows no values."""
-    from valuecraft.viewer.export import portrait
+    from valuecraft.viewer.shell.export import portrait
 
     portrait(world, solution, SIZE).save(picture := io.BytesIO(), "png")
     return picture.getvalue()

@@ -10,7 +10,7 @@ from valuecraft.agents.planners.options import INITS
 from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.schema import suggest
-from valuecraft.teaching.lesson import DEFAULT_OVERLAYS, OVERLAYS
+from valuecraft.teaching.scene import DEFAULT_OVERLAYS, OVERLAYS, READINGS
 from valuecraft.world.blocks import Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.world import World, build_world
@@ -53,6 +53,10 @@ Overlay = Annotated[
         help=f"Any of {', '.join(OVERLAYS)}; or none.",
     ),
 ]
+Readings = Annotated[
+    str | None,
+    typer.Option(metavar="LIST", help=f"Along the top. Any of {', '.join(READINGS)}; or none."),
+]
 Learners = Annotated[str, typer.Option(metavar="NAME", help=f"One of: {', '.join(LEARNERS)}.")]
 EPISODES = typer.Option(min=0, help="How many to learn from.")
 Episodes = Annotated[int | None, EPISODES]
@@ -89,14 +93,21 @@ def words(text: str | None) -> list[str]:
     return (text or "").replace(",", " ").split()
 
 
-def overlays_named(lists: list[str] | None) -> set[str]:
-    """The overlays in texts such as "values,heat" or "none"."""
-    if not lists:
-        return set(DEFAULT_OVERLAYS)
-    names = set(words(",".join(lists).lower())) - {"none"}
-    for name in sorted(names - set(OVERLAYS)):
-        mend = suggest(name, [*OVERLAYS, "none"], "overlays")
-        raise InputError(f"There is no overlay called {name!r}. {mend}")
+def overlays_named(lists: list[str] | None) -> frozenset[str]:
+    return frozenset(_named(",".join(lists), OVERLAYS, "overlay")) if lists else DEFAULT_OVERLAYS
+
+
+def readings_named(text: str | None) -> tuple[str, ...] | None:
+    return None if text is None else _named(text, READINGS, "reading")
+
+
+def _named(text: str, known: tuple[str, ...], kind: str) -> tuple[str, ...]:
+    """The names in a text such as "values,heat" or "none"."""
+    names = tuple(name for name in dict.fromkeys(words(text.lower())) if name != "none")
+    for name in names:
+        if name not in known:
+            mend = suggest(name, [*known, "none"], f"{kind}s")
+            raise InputError(f"There is no {kind} called {name!r}. {mend}")
     return names
 
 

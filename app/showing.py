@@ -1,14 +1,14 @@
 """Opening the window from the command line."""
 
-from valuecraft.viewer.engine import NoDisplayError
-from valuecraft.viewer.sim.state import Viewer
-from valuecraft.viewer.window import Window
+from valuecraft.viewer.shell.engine import NoDisplayError
+from valuecraft.viewer.shell.window import Window
+from valuecraft.viewer.sim.simulation import Simulation
 
 
-def show(viewer: Viewer, instead: str) -> None:
+def show(sim: Simulation, instead: str) -> None:
     """Closing the window ends the program. So this returns only if there is no display."""
     try:
-        window = Window(viewer)
+        window = Window(sim)
     except NoDisplayError as error:
         print(f"{error} {instead}\n")
     else:

@@ -19,7 +19,7 @@ _BLANK = re.compile(r"\{([A-Za-z_-]+)((?: [^{} ]+)*)\}")
 PLANNERS = ("value-iteration", "in-place", "policy-iteration")
 
 
-class Scene(NamedTuple):
+class Facts(NamedTuple):
     world: World
     shown: Solution
     exact: Solution
@@ -39,8 +39,8 @@ def _number(value: float | None) -> str:
     return number(float("inf") if value is None else value, 4)
 
 
-def _sweeps(scene: Scene, blank: Blank) -> str:
-    done = _finished(scene.world.mdp, blank.method) if blank.method else scene.shown
+def _sweeps(facts: Facts, blank: Blank) -> str:
+    done = _finished(facts.world.mdp, blank.method) if blank.method else facts.shown
     return f"{done.sweeps:,}"
 
 
@@ -49,38 +49,38 @@ def _finished(mdp: MDP, method: str) -> Solution:
     return solve(mdp, method=method)
 
 
-def _actions(scene: Scene, blank: Blank) -> str:
-    ways = [way for way, on in zip(DIRECTIONS, scene.shown.arrows[blank.block], strict=True) if on]
+def _actions(facts: Facts, blank: Blank) -> str:
+    ways = [way for way, on in zip(DIRECTIONS, facts.shown.arrows[blank.block], strict=True) if on]
     return " or ".join(ways) or "nowhere"
 
 
-def _worth(scene: Scene, _: Blank) -> str:
-    return _number(scene.shown.policy_value) if isinstance(scene.shown, Learned) else "?"
+def _worth(facts: Facts, _: Blank) -> str:
+    return _number(facts.shown.policy_value) if isinstance(facts.shown, Learned) else "?"
 
 
-FIGURES: dict[str, Callable[[Scene, Blank], str]] = {
-    "value": lambda scene, at: _number(scene.shown.values[at.block]),
-    "optimal": lambda scene, at: _number(scene.exact.values[at.block]),
-    "q": lambda scene, at: _number(scene.shown.q[at.block, at.action or 0]),
+FIGURES: dict[str, Callable[[Facts, Blank], str]] = {
+    "value": lambda facts, at: _number(facts.shown.values[at.block]),
+    "optimal": lambda facts, at: _number(facts.exact.values[at.block]),
+    "q": lambda facts, at: _number(facts.shown.q[at.block, at.action or 0]),
     "action": _actions,
-    "success": lambda scene, _: percent(scene.odds().success),
-    "death": lambda scene, _: percent(scene.odds().death),
-    "steps": lambda scene, _: _number(scene.odds().steps),
-    "gamma": lambda scene, _: _number(scene.world.level.rules.gamma),
-    "slip": lambda scene, _: percent(scene.world.level.rules.slip),
-    "step_reward": lambda scene, _: _number(scene.world.level.rules.step_reward),
+    "success": lambda facts, _: percent(facts.odds().success),
+    "death": lambda facts, _: percent(facts.odds().death),
+    "steps": lambda facts, _: _number(facts.odds().steps),
+    "gamma": lambda facts, _: _number(facts.world.level.rules.gamma),
+    "slip": lambda facts, _: percent(facts.world.level.rules.slip),
+    "step_reward": lambda facts, _: _number(facts.world.level.rules.step_reward),
     "sweeps": _sweeps,
-    "episodes": lambda scene, _: f"{scene.episodes:,}",
-    "return": lambda scene, _: number(scene.mean_return, 3),
+    "episodes": lambda facts, _: f"{facts.episodes:,}",
+    "return": lambda facts, _: number(facts.mean_return, 3),
     "worth": _worth,
 }
 OF_A_LEARNER = ("episodes", "return", "worth")
 
 
-def fill(caption: str, scene: Scene) -> str:
+def fill(caption: str, facts: Facts) -> str:
     def filled(found: re.Match[str]) -> str:
         try:
-            return FIGURES[found[1]](scene, _read(found, scene.world, scene.start))
+            return FIGURES[found[1]](facts, _read(found, facts.world, facts.start))
         except ValuecraftError:  # an edit has taken the block away, or left no answer
             return "?"
 

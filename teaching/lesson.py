@@ -1,6 +1,6 @@
 """A lesson file: a title, and steps that each set a scene and say a few sentences."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -16,14 +16,13 @@ from valuecraft.levels.policies import NAMED_POLICIES, load_policy, read_policy
 from valuecraft.levels.schema import RULE_KEYS, BadKeyError, Schema, suggest, validate
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
+from valuecraft.teaching.scene import DEFAULT_OVERLAYS, OVERLAYS, READINGS, Scene
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.text import one_line, printable
 from valuecraft.world.world import World, build_world
 
 MOST_STEPS, LARGEST = 500, 1_000_000  # and characters
-OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns", "errors", "visits")
-DEFAULT_OVERLAYS = ("values", "arrows", "rewards")
 
 _WORDS = Annotated[str, Meta(max_length=600)], "text in quotes, of up to 600 characters"
 _PATH = Annotated[str, Meta(pattern=r"^[^\x00]*\Z")]  # no system allows that character
@@ -47,6 +46,7 @@ STEP_KEYS: Schema = {
     "planning_steps": (Annotated[int, Meta(ge=0, le=1000)], "a whole number, up to 1,000"),
     "seed": (Annotated[int, Meta(ge=0)], "a whole number"),
     "overlays": (list[Literal[*OVERLAYS]], f"a list of any of: {', '.join(OVERLAYS)}"),  # type: ignore[valid-type]
+    "readings": (list[Literal[*READINGS]], f"a list of any of: {', '.join(READINGS)}"),  # type: ignore[valid-type]
     "camera": (dict, "a table such as { yaw = 30, pitch = 55, zoom = 1.5 }"),
     "start": (str, 'a block\'s name, or its cell as "x,y,z"'),
     "equation": (str | bool, "a block's name, or true to follow the Creeper"),
@@ -68,26 +68,11 @@ CAMERA_KEYS: Schema = {
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    world: World
-    solver_options: SolverOptions
-    learner_options: LearnerOptions | None
+    scene: Scene
     words: str
-    asks: bool = False  # for a prediction, so the answer is kept off the screen
-    overlays: tuple[str, ...] = DEFAULT_OVERLAYS
-    camera: dict[str, float] = field(default_factory=dict)
-    sweeps: int = 0
-    start: int | None = None
-    pinned: int | None = None
-    equation: bool = False
-    figure: str | None = None
-    speed: float = 1.0
-    hurry: int = 0
-    paused: bool = False
-    play: bool = False
-    sliders: bool = False
-    ledger: bool = False
-    crowd: bool = False
-    steer: bool = False
+    asks: bool  # for a prediction
+    figure: str | None  # a chart, in place of the scene
+    compared: LearnerOptions | None  # the settings for a chart of learners
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +91,7 @@ def read_lesson(file: Path, catalog: Catalog) -> Lesson:
         keys = validate(source.as_toml(), LESSON_KEYS)
     except BadKeyError as error:
         is_level = error.key in ("map", "layers", "gamma", "description")
-        mend = " This looks like a level, and not a lesson." * is_level
+        mend = " This looks like a level, and not a lesson." if is_level else ""
         raise source.key_error(error.key, f"{error}{mend}") from None
     if not 0 < len(keys.get("step", ())) <= MOST_STEPS:
         raise source.error(f"a lesson has from 1 to {MOST_STEPS} steps. Begin each with [[step]].")
@@ -171,9 +156,29 @@ class _Reader:
             raise BadKeyError("start", "an episode ends on that block, so it can't start there.")
         if not isinstance(keys.get("equation", False), bool):
             keys["pinned"] = keys.pop("equation")
-        keys["camera"] = validate(keys.get("camera", {}), CAMERA_KEYS)
-        keys["overlays"] = tuple(keys.get("overlays", DEFAULT_OVERLAYS))
-        return Step(world, solver_options, learner_options, words, asks=blame == "question", **keys)
+        asks, figure = blame == "question", keys.pop("figure", None)
+        learner = None if figure else learner_options
+        scene = _scene(world, solver_options, learner, asks, keys)
+        return Step(scene, words, asks, figure, learner_options)
+
+
+def _scene(
+    world: World,
+    planner: SolverOptions,
+    learner: LearnerOptions | None,
+    asks: bool,
+    keys: dict[str, Any],
+) -> Scene:
+    """A step shows only the panels that it asks for, and a question keeps its answer back."""
+    panels = {name for name in ("sliders", "equation") if keys.pop(name, False)}
+    if learner:
+        panels |= {"curve", "dials"}
+    keys["camera"] = validate(keys.get("camera", {}), CAMERA_KEYS)
+    keys["overlays"] = frozenset(keys.get("overlays", DEFAULT_OVERLAYS))
+    keys["paused"] = asks or keys.get("paused", False)
+    if "readings" in keys:
+        keys["readings"] = tuple(keys["readings"])
+    return Scene(world, planner, learner, panels=frozenset(panels), hides_answer=asks, **keys)
 
 
 def _method(world: World, keys: dict[str, Any]) -> tuple[SolverOptions, LearnerOptions | None]:

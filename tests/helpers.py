@@ -6,12 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
-from valuecraft import load
 from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.reader import parse_level
 from valuecraft.levels.source import Source
-from valuecraft.viewer.sim.solved import Solved
-from valuecraft.viewer.sim.state import Viewer
 from valuecraft.world.world import build_world
 
 ROOT = Path(__file__).parent.parent
@@ -35,11 +32,6 @@ def layered(layers, extra="", **rules):
     grids = ", ".join('"""' + "\n".join(layer) + '"""' for layer in layers)
     lines = [f"{key} = {value}" for key, value in rules.items()]
     return world_of("\n".join([*lines, f"layers = [{grids}]", extra]))
-
-
-def viewer_of(level, seed=0, **options):
-    world = load(level) if isinstance(level, str) else level
-    return Viewer(Solved.of(world), Catalog(), seed=seed, **options)
 
 
 def run(*arguments, cwd=None, script=ROOT / "run_sim.py", **environment):
@@ -66,28 +58,3 @@ def random_layers(draw, symbols="______XXX..#LGHc", most=(4, 6, 3)):
     for up, symbol in enumerate("XS_"):
         layers[y + up][z][x] = symbol
     return [["".join(row) for row in layer] for layer in layers]
-
-
-def until(viewer, condition):
-    """Let time pass until something is true of the playback."""
-    for _ in range(5000):
-        if condition(viewer.playback):
-            return
-        viewer.advance(0.02)
-    pytest.fail("It never happened.")
-
-
-def click(user, pixel):
-    user.button_down(pixel)
-    user.button_up(pixel)
-    user.advance(0)
-
-
-def click_button(user, panel, place):
-    placed = user.frame.hud.panels[panel]
-    box, _ = placed.panel.buttons[place]
-    click(user, (placed.left + box.left + 5, placed.top + box.top + 5))
-
-
-def pixel_of(user, cell):
-    return tuple(user.frame.camera.project(user.frame.spots.floor.centres(cell))[0][0])

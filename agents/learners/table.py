@@ -30,10 +30,10 @@ class Learner:
 
 
 LEARNERS = {
-    "q-learning": Learner(q_learning, "Q-learning", "r + γ × max Q(s', a')"),
-    "sarsa": Learner(sarsa, "SARSA", "r + γ × Q(s', a')", "It chose"),
+    "q-learning": Learner(q_learning, "Q-learning", "r + γ max Q(s′, a′)"),
+    "sarsa": Learner(sarsa, "SARSA", "r + γ Q(s′, a′)", "It chose"),
     "expected-sarsa": Learner(
-        expected_sarsa, "Expected SARSA", "r + γ × Σ π(a') × Q(s', a')", "Their ε-greedy mean is"
+        expected_sarsa, "Expected SARSA", "r + γ Σ π(a′|s′) Q(s′, a′)", "Their ε-greedy mean is"
     ),
     "monte-carlo": Learner(
         monte_carlo, "Monte Carlo", "G", waits_for_the_end=True, memory=blank_episode
@@ -41,7 +41,7 @@ LEARNERS = {
     "dyna-q": Learner(
         dyna_q,
         "Dyna-Q",
-        "r + γ × max Q(s', a')",
+        "r + γ max Q(s′, a′)",
         parameters=("alpha", "epsilon", "planning_steps"),
         memory=blank_model,
         carry=carry_model,

@@ -43,22 +43,28 @@ def give_lesson(
 def _give(file: Path, catalog: Catalog, step: int, present: bool, script: bool) -> None:
     from valuecraft.showing import show
     from valuecraft.teaching.lesson import read_lesson
-    from valuecraft.viewer.sim import lecturing, slides
-    from valuecraft.viewer.sim.state import Viewer
+    from valuecraft.viewer.jobs import finish
+    from valuecraft.viewer.shell import hosts
+    from valuecraft.viewer.sim.host import Host
+    from valuecraft.viewer.sim.lesson_player import prepare_slide
+    from valuecraft.viewer.sim.simulation import Simulation
+
+    def at_step(place: int, host: Host) -> Simulation:
+        slide = with_progress(lambda _: finish(prepare_slide(lesson, place, host)))
+        sim = Simulation(slide.staged, host)
+        sim.lesson.begin(slide)
+        sim.display.presenting = present
+        return sim
 
     lesson = with_progress(lambda _: read_lesson(file, catalog))
     if step > len(lesson.steps):
         raise InputError(f"--step can't be {step}. This lesson has {len(lesson.steps)}.")
-    slide = with_progress(lambda _: slides.prepare(lesson, step - 1, with_figure=not script))
-    viewer = Viewer(slide.lab.solved, catalog)
-    viewer.presenting = present
-    lecturing.enact(viewer, slide)
     if not script:
-        show(viewer, "Here are the lesson's captions.")
+        show(at_step(step - 1, hosts.for_a_window(catalog)), "Here are the lesson's captions.")
     print(lesson.title)
     for place in range(len(lesson.steps)):
-        lecturing.enact(viewer, slide := slides.prepare(lesson, place, with_figure=False))
-        words = lecturing.words(viewer, slide)
-        if slide.step.asks:
+        sim = at_step(place, hosts.for_files(catalog))
+        words = sim.lesson.words(sim.base)
+        if lesson.steps[place].asks:
             words = f"Predict: {words}"
         print("\n" + fill(words, 96, initial_indent=f"{place + 1:2}. ", subsequent_indent="    "))

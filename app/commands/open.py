@@ -9,7 +9,8 @@ from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.solve import run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.method_choice import MethodChoice
-from valuecraft.progress import progress_bar, with_progress
+from valuecraft.progress import with_progress
+from valuecraft.teaching.scene import Scene
 
 
 def open_window(
@@ -33,10 +34,10 @@ def open_window(
 ) -> None:
     """Open a level in the window."""
     from valuecraft.showing import show
-    from valuecraft.viewer.sim import modes
-    from valuecraft.viewer.sim.practice import Practice
-    from valuecraft.viewer.sim.solved import Solved
-    from valuecraft.viewer.sim.state import Viewer
+    from valuecraft.viewer.jobs import finish
+    from valuecraft.viewer.shell import hosts
+    from valuecraft.viewer.sim.simulation import Simulation
+    from valuecraft.viewer.sim.staging import stage
 
     choice = MethodChoice(
         method=method,
@@ -53,19 +54,18 @@ def open_window(
     learner_options = choice.learner_to_show(overlays)
     world = with_progress(lambda _: o.load_world(context.obj, level, gamma, slip, step_reward))
     solver_options = choice.solver_options(world)
-    solved = with_progress(lambda _: Solved.of(world), "Solving")
-    viewer = Viewer(solved, context.obj, overlays, seed=seed, solver_options=solver_options)
-    viewer.playback.paused, viewer.presenting = paused, present
-    if solver_options.method != "auto":
-        modes.to_lab(viewer).playing = not paused
-    if learner_options:
-        with progress_bar("Learning"):
-            modes.start_learning(viewer, Practice(solved, learner_options))
-    show(viewer, "Here is the solved map; `render` draws the 3D view to a file.")
+    plays = solver_options.method != "auto" and not paused
+    scene = Scene(world, solver_options, learner_options, seed, overlays, paused=paused, play=plays)
+    staged = with_progress(
+        lambda _: finish(stage(scene)), "Learning" if learner_options else "Solving"
+    )
+    sim = Simulation(staged, hosts.for_a_window(context.obj))
+    sim.display.presenting = present
+    show(sim, "Here is the solved map; `render` draws the 3D view to a file.")
 
     from valuecraft.terminal import print_solved
 
-    solution = solved.solution
+    solution = staged.solved.solution
     if not solution.converged or solver_options.method != "auto":
         solution = run_planner(world.mdp, solver_options)
     print_solved(world, solution, notes(solution), context.obj)

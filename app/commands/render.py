@@ -10,7 +10,10 @@ from valuecraft.agents.solve import run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.method_choice import MethodChoice
 from valuecraft.progress import progress_bar, with_progress
+from valuecraft.teaching.scene import Scene
 from valuecraft.world.text import printable
+
+PANELS, LEARNERS_PANELS = frozenset({"caption", "status"}), frozenset({"curve", "equation"})
 
 
 def render_level(
@@ -18,6 +21,7 @@ def render_level(
     output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .gif or .mp4 file.")],
     level: o.LevelName = DEFAULT_LEVEL,
     overlay: o.Overlay = None,
+    readings: o.Readings = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     present: o.Present = False,
     method: o.AnyMethod = None,
@@ -35,11 +39,11 @@ def render_level(
     step_reward: o.StepReward = None,
 ) -> None:
     """Draw the 3D view to a file. With a method, a film shows its sweeps."""
-    from valuecraft.viewer.export import export
-    from valuecraft.viewer.sim import modes
-    from valuecraft.viewer.sim.practice import Practice
-    from valuecraft.viewer.sim.solved import Solved
-    from valuecraft.viewer.sim.state import Viewer
+    from valuecraft.viewer.jobs import finish
+    from valuecraft.viewer.shell import hosts
+    from valuecraft.viewer.shell.export import export
+    from valuecraft.viewer.sim.simulation import Simulation
+    from valuecraft.viewer.sim.staging import stage
 
     choice = MethodChoice(
         method=method,
@@ -57,14 +61,23 @@ def render_level(
     learner_options = choice.learner_to_show(overlays)
     world = with_progress(lambda _: o.load_world(context.obj, level, gamma, slip, step_reward))
     solver_options = choice.solver_options(world)
-    solved = with_progress(lambda _: Solved.of(world), "Solving")
-    if not solved.solution.converged:
+    scene = Scene(
+        world,
+        solver_options,
+        learner_options,
+        seed,
+        overlays,
+        readings=o.readings_named(readings),
+        panels=LEARNERS_PANELS if learner_options else PANELS,
+        play=solver_options.method != "auto",
+        last_sweep=sweeps,
+    )
+    staged = with_progress(lambda _: finish(stage(scene)), "Solving")
+    if staged.solved.problem:
         # This raises, if what was asked for has no answer.
         run_planner(world.mdp, solver_options, sweeps)
-    viewer = Viewer(solved, context.obj, overlays, pixels, seed, solver_options)
-    viewer.presenting = present
+    sim = Simulation(staged, hosts.for_files(context.obj))
+    sim.display.size, sim.display.presenting = pixels, present
     with progress_bar("Drawing"):
-        if learner_options:
-            modes.start_learning(viewer, Practice(solved, learner_options))
-        export(viewer, output, sweeps)
+        export(sim, output)
     print(f"Saved {printable(str(output))}")

@@ -1,5 +1,6 @@
 """`valuecraft watch`: a student's own values in the window."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import Solution
 from valuecraft.progress import with_progress
-from valuecraft.viewer.sim.solved import Solved
+from valuecraft.teaching.scene import Scene
 from valuecraft.world.graph import Graph
 
 WATCHED, WATCHED_GAMMA = "aima", 0.9  # which show every usual mistake
@@ -32,7 +33,11 @@ def watch_homework(
     from valuecraft.showing import show
     from valuecraft.teaching import grading
     from valuecraft.terminal import print_wrong_values
-    from valuecraft.viewer.sim.state import Viewer
+    from valuecraft.viewer.jobs import finish
+    from valuecraft.viewer.shell import hosts
+    from valuecraft.viewer.sim.activities.homework import Homework
+    from valuecraft.viewer.sim.simulation import Simulation
+    from valuecraft.viewer.sim.staging import stage
 
     if level is None:
         level = WATCHED
@@ -45,7 +50,6 @@ def watch_homework(
         "Running",
     )
     card = Scorecard(Solution(mdp, SolverOptions(), Estimate(np.array(values))), right)
-    viewer = Viewer(Solved.of(world), context.obj)
-    viewer.handed_in, viewer.locked = card, True
-    show(viewer, "Here are your values.")
+    staged = finish(stage(Scene(world)))._replace(open_activity=partial(Homework, card=card))
+    show(Simulation(staged, hosts.for_a_window(context.obj)), "Here are your values.")
     print_wrong_values(world, card, context.obj)

@@ -8,7 +8,7 @@ from valuecraft.agents.solve import Solution
 from valuecraft.viewer.flat.looks import look_of
 from valuecraft.viewer.flat.squares import Square, squares
 from valuecraft.viewer.flat.storeys import Storey
-from valuecraft.viewer.picture import heat
+from valuecraft.viewer.view import heat
 from valuecraft.world.arrays import Bools
 
 ARROWS = "↑→↓←"
@@ -16,7 +16,7 @@ ARROWS = "↑→↓←"
 
 def coloured_map(storey: Storey, solution: Solution, wrong: Bools | None, room: int) -> Text:
     """With as many decimals as fit in so many characters across. Wrong states get a !."""
-    shown = list(squares(storey, solution, heat.scale(storey.world, solution)))
+    shown = list(squares(storey, solution, heat.scale(storey.survey, solution.values)))
     for decimals in (4, 3, 2):
         rows = _rows(storey, shown, decimals, wrong)
         if len(rows[0]) <= room:

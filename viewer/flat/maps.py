@@ -14,7 +14,7 @@ from valuecraft.agents.solve import Solution
 from valuecraft.viewer.flat.plots import GAMMA, add_title
 from valuecraft.viewer.flat.squares import Square, colours, squares
 from valuecraft.viewer.flat.storeys import Storey, storeys
-from valuecraft.viewer.picture import heat
+from valuecraft.viewer.view import heat
 from valuecraft.world.errors import InputError
 from valuecraft.world.movement import OFFSETS
 from valuecraft.world.text import counted, number, signed
@@ -48,7 +48,7 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
     figure.set_size_inches(
         (max(across * (width * block + 0.2) + 1.4, 6), down * (max(depth * block, 1) + 0.5) + 0.7)
     )
-    ranges = [heat.scale(world, solution) for solution in solutions]
+    ranges = [heat.scale(plans[0].survey, solution.values) for solution in solutions]
     scale = heat.Scale(min(each.low for each in ranges), max(each.high for each in ranges))
     if len(ranges) == 1 and ranges[0].low == 0:
         scale = ranges[0]  # which may be logarithmic

@@ -8,7 +8,7 @@ import numpy as np
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.flat.looks import looks_of
 from valuecraft.viewer.flat.storeys import NOTHING, Storey
-from valuecraft.viewer.picture import heat
+from valuecraft.viewer.view import heat
 from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import Block, Matter
 from valuecraft.world.text import label, signed

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.viewer.picture import floors
-from valuecraft.viewer.picture.features import features
+from valuecraft.viewer.space.survey import Survey
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Matter
 from valuecraft.world.world import World
@@ -14,25 +13,29 @@ NOTHING = -1
 
 
 class Storey(NamedTuple):
-    world: World
+    survey: Survey
     states: Ints  # one a column at the most
     blocks: Ints  # [x, z] → the palette's place for the block that is seen, or NOTHING
     winds: list[tuple[str, Floats]]  # a tag, and where it goes
 
+    @property
+    def world(self) -> World:
+        return self.survey.world
+
 
 def storeys(world: World, most: int | None = None) -> list[Storey]:
     """From the ground up; or none, if there are too many. Each state is on the first to show it."""
-    cuts = (*floors.cuts(world), None)
+    survey = Survey(world)
+    cuts = (*survey.cuts, None)
     if most is not None and len(cuts) > most:
         return []
     found, unseen, below = [], np.ones(len(world.cells), dtype=bool), 0
     for cut in cuts:
-        floor = floors.floor(world, cut)
-        respawns, winds = features(floor).respawns, features(floor).winds
-        states = floor.states[unseen[floor.states]]
+        features, uncovered = survey.floor(cut).features, survey.uncovered(cut)
+        respawns, winds, states = features.respawns, features.winds, uncovered[unseen[uncovered]]
         unseen[states] = False
         cells = np.vstack([respawns[respawns[:, 1] > below], world.cells[states]])
-        found.append(Storey(world, states, _blocks_seen(world, slice(below, cut), cells), winds))
+        found.append(Storey(survey, states, _blocks_seen(world, slice(below, cut), cells), winds))
         below = cut or 0
     return found
 

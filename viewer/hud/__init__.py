@@ -1,1 +1,1 @@
-"""The panels over the picture, painted with Pillow."""
+"""A view's panels, placed and drawn. It reads only the view."""

@@ -1,268 +1,210 @@
-"""Where the HUD's panels go, and the room that they leave for the level."""
+"""Where the panels go. Of the edges that it allows, each takes the one that suits the level."""
 
 from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
 
-from valuecraft.viewer.hud import (
-    cards,
-    dialogs,
-    edit_panels,
-    inspector,
-    lab_panels,
-    learning_panels,
-    lesson_panels,
-    narration,
-    tables,
-    widgets,
-)
-from valuecraft.viewer.hud.inspector import Working
-from valuecraft.viewer.hud.panel import ACCENT, TEXT, Action, Panel, Placed
-from valuecraft.viewer.hud.readings import odds_from, readings
-from valuecraft.viewer.picture import heat
-from valuecraft.viewer.picture.camera import Box
-from valuecraft.viewer.sim import lecturing
-from valuecraft.viewer.sim.slides import Slide
-from valuecraft.viewer.sim.state import Viewer
-from valuecraft.world.text import printable
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.drawing.font import Font
+from valuecraft.viewer.hud import widgets
+from valuecraft.viewer.hud.canvas import Canvas
+from valuecraft.viewer.space.camera import Box
+from valuecraft.viewer.view import View
+from valuecraft.viewer.view.panels import ANYWHERE, SIDES, Edge, Panel, Picture
 
-GAP = 8
-ALARM = (255, 150, 140, 255)
-COLUMNS = {"lab": lab_panels.column, "learn": learning_panels.column, "edit": edit_panels.column}
-SLIM_PANELS, SLIM_HEIGHT = ("sliders", "curve", "dials"), 400
-READINGS_WIDTH, HEADING_WIDTH = 760, 230  # about the least that each needs
+PAD, GAP = (12, 6), 4  # inside a panel, across and down; and round it
+SHRINKS = (1, 0.92, 0.84, 0.76, 0.68, 0.6, 0.5, 0.4, 0.3)  # for what does not fit
+DOCKED = ("top", *ANYWHERE)
 
 
-@dataclass(frozen=True)
-class Hud:
-    panels: dict[str, Placed]  # from back to front
-    free: Box
-
-    def panel_at(self, pixel: tuple[float, float]) -> Placed | None:
-        """An inspector that only hovers is looked through."""
-        solid = (placed for name, placed in reversed(self.panels.items()) if name != "hover")
-        return next((placed for placed in solid if placed.box.contains(*pixel)), None)
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    canvas: Canvas
+    width: int
+    height: int
 
 
-def screen_scale(size: tuple[int, int]) -> float:
-    """How much larger than at 1280×720 things are drawn."""
-    width, height = size
-    return max(0.6, min(width / 1100, height / 720))
-
-
-def lay_out(viewer: Viewer, working: Working | None, colours: heat.Scale | None) -> Hud:
-    layout = _Layout(viewer)
-    docked = working if viewer.writes_out or viewer.pinned is not None else None
-    if not (viewer.slide and docked):  # a caption and an equation leave the level little room
-        layout.top_row()
-    if viewer.interactive and not (viewer.presenting or viewer.slide):
-        layout.toolbar()
-    if viewer.slide:
-        layout.lesson(viewer.slide)
-    under_the_level = layout.bottom
-    if (
-        layout.room * viewer.text_size < widgets.WIDTH + inspector.WIDTH
-    ):  # the working needs the whole width
-        layout.dock(docked)
-        layout.side_columns()
-    else:
-        layout.side_columns()
-        layout.dock(docked)
-    if viewer.is_building:
-        layout.hotbar(colours)
-    else:
-        layout.caption_row(colours)
-    if layout.table:
-        layout.right -= layout.table.size[0] + layout.gap
-    width, height = viewer.size
-    top = layout.top + layout.gap // 2
-    free = Box(
-        layout.left,
-        top,
-        max(layout.right - layout.left, width / 5),
-        max(layout.bottom - top, height / 5),
-    )
-
-    # These come and go over the picture, which does not move for them.
-    if working and not docked:
-        placed = layout.inspector("hover", working, under_the_level)
-        if viewer.pointer and viewer.pointer[1] > placed.top - 2 * layout.gap:
-            layout.inspector("hover", working, layout.top + placed.panel.size[1])
-    if viewer.slide and viewer.slide.figure:
-        size = width, round(max(under_the_level, 1))
-        layout.put("figure", lesson_panels.figure(viewer.slide, size), 0, 0)
-    is_low = viewer.pointer and viewer.pointer[1] > height - 5 * layout.gap
-    if viewer.presenting and is_low and not viewer.slide:
-        layout.toolbar()
-    layout.dialogs()
-    return Hud(layout.panels, free)
-
-
-class _Layout:
-    """Each panel takes its room from one edge of what is left."""
-
-    def __init__(self, viewer: Viewer) -> None:
-        self.viewer = viewer
-        self.width, self.height = viewer.size
-        self.scale = screen_scale(viewer.size) * viewer.text_size
-        self.gap = round(GAP * self.scale)
-        self.left, self.right = self.gap, self.width - self.gap
-        self.top, self.bottom = self.gap, self.height - self.gap
-        self.panels: dict[str, Placed] = {}
+class Placed(NamedTuple):
+    drawn: Drawn
+    left: int
+    top: int
 
     @property
-    def room(self) -> float:
-        return max(self.right - self.left, self.width / 5) / self.scale
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.drawn.width, self.drawn.height)
 
-    def put(self, name: str, panel: Panel, left: float, top: float) -> Placed:
-        self.panels[name] = Placed(panel, round(left), round(top))
-        return self.panels[name]
+    def target(self, name: str) -> Box:
+        box = self.drawn.canvas.targets[name]
+        return box._replace(left=box.left + self.left, top=box.top + self.top)
 
-    def top_row(self) -> None:
-        """The heading and the readings: side by side, if they need not shrink much for it."""
-        level, scale = self.viewer.world.level, self.scale
-        shrink = min(1, (self.room - min(HEADING_WIDTH, self.room / 4)) / READINGS_WIDTH)
-        stacked = self.room * self.viewer.text_size < 800
-        shrink = 1 if stacked else shrink
-        figures = cards.readings(readings(self.viewer), self.room / shrink, scale * shrink)
-        beside = (self.room - figures.size[0] / scale - GAP) // 20 * 20
-        document = self.viewer.document
-        file = (
-            self.viewer.picker.catalog.describe(document.file or document.build)
-            + " (edited)" * document.unsaved
-        )
-        title = cards.heading(level.title, file, self.room if stacked else max(beside, 60), scale)
-        below = self.put("heading", title, self.left, self.top).box.bottom + self.gap // 2
-        place = (self.left, below) if stacked else (self.right - figures.size[0], self.top)
-        self.top = round(
-            max(below, self.put("readings", figures, *place).box.bottom + self.gap // 2)
-        )
+    def reaches(self, name: str, pixel: tuple[float, float]) -> bool:
+        """A little way past its ends, where a slider's handle can stick out."""
+        left, top, width, height = self.target(name)
+        return Box(left - 3, top, width + 6, height).contains(*pixel)
 
-    def toolbar(self) -> None:
-        viewer, scale = self.viewer, cards.toolbar_scale(screen_scale(self.viewer.size), self.width)
-        lit = frozenset(control for control in cards.BUTTONS if control.is_on(viewer))
 
-        def put(hovered: Action | None) -> Placed:
-            panel = cards.toolbar(lit, hovered, self.width / scale - GAP, scale)
-            width, height = panel.size
-            return self.put(
-                "toolbar", panel, (self.width - width) / 2, self.height - height - 4 * scale
-            )
+class Arrangement(NamedTuple):
+    panels: dict[str, Placed]  # from back to front
+    free: Box  # for the level
 
-        placed = put(None)
-        if viewer.pointer:
-            put(placed.action_at(*viewer.pointer))
-        self.bottom = placed.top - self.gap // 2
+    def target(self, name: str) -> Box | None:
+        """Where a button is, or a slider's track."""
+        panels = (each for each in self.panels.values() if name in each.drawn.canvas.targets)
+        return next((each.target(name) for each in panels), None)
 
-    def lesson(self, slide: Slide) -> None:
-        words, scale = lecturing.words(self.viewer, slide), min(self.scale, self.height / 660)
-        is_waiting = self.viewer.coming is not None
-        panel = lesson_panels.caption(slide, words, is_waiting, self.width / scale, scale)
-        self.bottom = self.put("lesson", panel, 0, self.height - panel.size[1]).top
 
-    def side_columns(self) -> None:
-        viewer, top = self.viewer, self.top
-        tallest = SLIM_HEIGHT if viewer.slim else lab_panels.HEIGHT
-        scale = min(self.scale, (self.bottom - top) / tallest, self.width / 1000)
-        scale = max(scale, 0.3)
-        if column := COLUMNS.get(viewer.mode):
-            for name, panel in column(viewer, scale).items():
-                if not viewer.slim or name in SLIM_PANELS:
-                    top = round(self.put(name, panel, self.left, top).box.bottom)
-            self.left += panel.size[0] + self.gap
-        self.table: Panel | None = None
-        start = viewer.playback.episode.start
-        if viewer.crowd:
-            self.table = tables.tally(
-                viewer.crowd.tally(), odds_from(viewer.solution, start), scale
-            )
-        elif viewer.ledger_open:
-            value = float(viewer.solution.values[start])
-            self.table = tables.ledger(
-                tables.entries(viewer), viewer.world.name(start), value, scale
-            )
-        elif viewer.practice and viewer.mode == "edit":
-            self.table = learning_panels.curve(viewer.practice, scale)
-        if self.table:
-            self.put("table", self.table, self.right - self.table.size[0], self.top)
+class Layout:
+    def __init__(self, font: Font) -> None:
+        self.font, self.cache = font, Cache()
+        self.size, self.scale = (0, 0), 1.0
+        self._edges: tuple[Edge, ...] = ()
+        self._chosen_for: object = None
 
-    def dock(self, working: Working | None) -> None:
-        if working:
-            self.bottom = self.inspector("inspector", working, self.bottom).top - self.gap // 2
+    def dock(self, view: View, shape: float) -> Arrangement:
+        """The panels that take room from a level, which looks `shape` times as wide as high."""
+        self.size, self.scale = view.size, view.scale * view.text_size
+        panels = [panel for panel in view.panels if panel.edges[0] in DOCKED]
+        wishes = [(panel.name, panel.edges) for panel in panels], view.size, self.scale, shape
+        if self._chosen_for and wishes == self._chosen_for[0]:  # type: ignore[index]
+            same = self._docked(panels, self._edges)
+            if (wishes, same.free) == self._chosen_for:
+                return same
 
-    def inspector(self, name: str, working: Working, bottom: float) -> Placed:
-        scale = min(self.scale, self.height / 640)
-        left = self.gap if name == "hover" else self.left
-        panel = inspector.inspector(working, max(self.width - self.gap - left, 50) / scale, scale)
-        return self.put(name, panel, left, bottom - panel.size[1])
+        def merit(edges: tuple[Edge, ...]) -> float:
+            placed, free = self._docked(panels, edges)
+            least = min((each.drawn.canvas.scale for each in placed.values()), default=1)
+            return min(free.width / shape, free.height) * least**2
 
-    def caption_row(self, colours: heat.Scale | None) -> None:
-        """The level's words, with the heat's legend beside them. The lab has words of its own."""
-        viewer, lab = self.viewer, self.viewer.lab
-        key = cards.legend(colours or heat.Scale(0, 1), self.scale)
-        key_top, stacked = self.bottom - key.size[1], self.room < 640
-        if colours:
-            self.put("legend", key, self.right - key.size[0], key_top)
-        notes = narration.surprises(lab)
-        as_written = (
-            not (viewer.presenting or viewer.document.is_edited)
-            and lab.tuning.rules == lab.tuning.home_rules
-        )
-        about = (
-            narration.progress(lab) if lab.timeline else viewer.world.level.description * as_written
-        )
-        if viewer.slide or viewer.handed_in:
-            about, notes = narration.marking(viewer.handed_in) if viewer.handed_in else "", ""
-        if not viewer.has_a_column and (words := f"{about} {notes}".strip()):
-            room = self.room - (0 if stacked else cards.LEGEND_WIDTH + GAP)
-            caption = cards.caption(words, ACCENT if notes else TEXT, room, self.scale)
-            bottom = key_top - self.gap // 2 if stacked else self.bottom
-            self.bottom = self.put("caption", caption, self.left, bottom - caption.size[1]).top
-        elif not viewer.slide and (colours or not viewer.has_a_column):
-            self.bottom = key_top
+        self._edges = max(product(*(panel.edges for panel in panels)), key=merit)
+        best = self._docked(panels, self._edges)
+        self._chosen_for = wishes, best.free
+        return best
 
-    def hotbar(self, colours: heat.Scale | None) -> None:
-        viewer, editor = self.viewer, self.viewer.editor
-        chosen = {"block": editor.slot, "break": len(editor.slots)}.get(editor.tool)
-        words = (
-            "Run with W A S D, and build to hold it off (for this chase only)."
-            if viewer.chase
-            else edit_panels.hint(editor)
-        )
-        scale = min(self.scale, self.room * self.scale / 540)
-        bar = edit_panels.hotbar(tuple(editor.slots), chosen, words, scale)
-        left = (self.left + self.right - bar.size[0]) / 2
-        if colours and left > self.left + cards.LEGEND_WIDTH * self.scale * 0.5:
-            left = self.left
-            key = cards.legend(colours, self.scale)
-            self.put("legend", key, self.right - key.size[0], self.bottom - key.size[1])
-        self.bottom = self.put("hotbar", bar, left, self.bottom - bar.size[1]).top
+    def _docked(self, panels: list[Panel], edges: tuple[Edge, ...]) -> Arrangement:
+        (right, bottom), left, top = self.size, 0, 0
+        placed: dict[str, Placed] = {}
 
-    def dialogs(self) -> None:
-        viewer = self.viewer
-        if viewer.dialog:
-            fit = min(
-                self.scale, self.width / (dialogs.WIDTH + 20), self.height / (dialogs.HEIGHT + 20)
-            )
-            if viewer.dialog == "help":
-                dialog = dialogs.help_dialog(fit)
-            else:
-                dialog = dialogs.picker_dialog(
-                    viewer.dialog, viewer.picker.entries, viewer.picker.chosen, fit
-                )
-            self.put(
-                "dialog",
-                dialog,
-                (self.width - dialog.size[0]) / 2,
-                (self.height - dialog.size[1]) / 2,
-            )
-        if viewer.question:
-            box = dialogs.question_dialog(viewer.question, min(self.scale, self.width / 580))
-            self.put(
-                "question", box, (self.width - box.size[0]) / 2, (self.height - box.size[1]) / 2
-            )
-        problem = viewer.document.problem
-        if words := (problem or viewer.message):
-            room = min(self.width / self.scale - 2 * GAP, 900)
-            message = cards.caption(
-                printable(words), ALARM if problem else ACCENT, room, self.scale, 6
-            )
-            self.put("message", message, (self.width - message.size[0]) / 2, self.top)
+        def at(edge: Edge) -> list[Panel]:
+            return [panel for panel, its in zip(panels, edges, strict=True) if its == edge]
+
+        for panel in at("top"):
+            placed[panel.name] = Placed(drawn := self._fitted(panel, right), 0, top)
+            top += drawn.height
+        for panel in at("bottom"):
+            bottom -= (drawn := self._fitted(panel, right, 0.45 * self.size[1])).height
+            placed[panel.name] = Placed(drawn, 0, bottom)
+        for side in SIDES:
+            column, y = self._column(at(side), bottom - top), top
+            width = max((drawn.width for drawn in column), default=0)
+            for panel, drawn in zip(at(side), column, strict=True):
+                placed[panel.name] = Placed(drawn, left if side == "left" else right - width, y)
+                y += drawn.height
+            left, right = (left + width, right) if side == "left" else (left, right - width)
+        for panel in at("under"):
+            bottom -= (drawn := self._fitted(panel, right - left, (bottom - top) / 2)).height
+            placed[panel.name] = Placed(drawn, left, bottom)
+
+        gap, (width, height) = GAP * self.scale, self.size
+        room = max(right - left - 2 * gap, width / 5), max(bottom - top - 2 * gap, height / 5)
+        return Arrangement(placed, Box(left + gap, top + gap, *room))
+
+    def _column(self, panels: list[Panel], room: float) -> list[Drawn]:
+        width, column = max((panel.width for panel in panels), default=0), []
+        for scale in (self.scale * shrink for shrink in SHRINKS):
+            column = [self._fitted(panel, width * scale, scale=scale) for panel in panels]
+            if sum(drawn.height for drawn in column) <= room and width * scale <= self.size[0] / 2:
+                break
+        return column
+
+    def float_over(self, view: View, docked: Arrangement, level: Box) -> Arrangement:
+        """The rest come and go over the picture, which does not move for them."""
+        whole, (width, height) = Arrangement(dict(docked.panels), docked.free), view.size
+        for panel in view.panels:
+            if isinstance(panel.contents, Picture):
+                whole.panels[panel.name] = self._whole(panel.contents, docked.free)
+            elif panel.edges == ("spare",):
+                whole.panels[panel.name] = self._out_of_the_way(panel, view, docked, level)
+            elif panel.edges[0] not in DOCKED:
+                drawn = self._floating(panel)
+                left, top = (width - drawn.width) / 2, (height - drawn.height) / 2
+                if panel.edges == ("notice",):
+                    top = docked.free.top
+                elif panel.edges == ("button",):
+                    left, top = self._beside(drawn, whole, panel.anchor)
+                whole.panels[panel.name] = self._on_screen(drawn, left, top)
+        return whole
+
+    def _whole(self, picture: Picture, free: Box) -> Placed:
+        height = round(free.bottom + GAP * self.scale)
+        return Placed(self.cache(_picture)(self.font, picture, self.size[0], height), 0, 0)
+
+    def _floating(self, panel: Panel) -> Drawn:
+        width, height = self.size
+        for scale in (self.scale * shrink for shrink in SHRINKS):
+            drawn = self._drawn(panel, round(panel.width * scale), scale)
+            if drawn.width <= width and drawn.height <= height and drawn.canvas.squeeze < 1.01:
+                break
+        return drawn
+
+    def _beside(self, drawn: Drawn, arrangement: Arrangement, anchor: str) -> tuple[float, float]:
+        """Clear of the whole panel that the button is in. With no such button, at the bottom."""
+        for placed in arrangement.panels.values():
+            if anchor in placed.drawn.canvas.targets:
+                button, panel = placed.target(anchor), placed.box
+                if panel.width > self.size[0] / 2:
+                    top = button.top - drawn.height - PAD[1] * self.scale
+                    return button.left + (button.width - drawn.width) / 2, top
+                has_room = panel.left > drawn.width
+                return panel.left - drawn.width if has_room else panel.right, button.top
+        return (self.size[0] - drawn.width) / 2, self.size[1]
+
+    def _out_of_the_way(self, panel: Panel, view: View, docked: Arrangement, level: Box) -> Placed:
+        (width, height), free = view.size, docked.free
+        wide = self._fitted(panel, width, height / 2)
+        [narrow] = self._column([panel], free.height)
+        places = [
+            self._on_screen(narrow, free.right - narrow.width, free.top),
+            self._on_screen(narrow, free.left, free.top),
+            Placed(wide, 0, 0),
+            self._on_screen(wide, 0, free.bottom - wide.height),
+        ]
+
+        def harm(placed: Placed) -> tuple[bool, float]:
+            box = placed.box
+            across = min(box.right, level.right) - max(box.left, level.left)
+            down = min(box.bottom, level.bottom) - max(box.top, level.top)
+            return bool(view.pointer and box.contains(*view.pointer)), max(across, 0) * max(down, 0)
+
+        return min(places, key=harm)
+
+    def _on_screen(self, drawn: Drawn, left: float, top: float) -> Placed:
+        width, height = self.size
+        left, top = min(left, width - drawn.width), min(top, height - drawn.height)
+        return Placed(drawn, max(round(left), 0), max(round(top), 0))
+
+    def _fitted(self, panel: Panel, width: float, tallest: float = 1e9, scale: float = 0) -> Drawn:
+        for shrink in SHRINKS:
+            drawn = self._drawn(panel, max(round(width), 1), (scale or self.scale) * shrink)
+            if drawn.canvas.squeeze < 1.01 and drawn.height <= tallest:
+                break
+        return drawn
+
+    def _drawn(self, panel: Panel, width: int, scale: float) -> Drawn:
+        return self.cache(_drawn, keep=48)(self.font, panel, width, scale)
+
+
+def _drawn(font: Font, panel: Panel, width: int, scale: float) -> Drawn:
+    canvas = Canvas(font, scale)
+    across, down = map(canvas.px, PAD)
+    width = width or round(widgets.natural_width(canvas, panel.contents)) + 2 * across
+    height = widgets.draw(canvas, panel.contents, across, down, max(width - 2 * across, 1))
+    return Drawn(canvas, width, round(height) + 2 * down)
+
+
+def _picture(font: Font, picture: Picture, width: int, height: int) -> Drawn:
+    canvas, (rows, columns, _) = Canvas(font, 1), picture.pixels.shape
+    fit = min(width / columns, height / rows)
+    canvas.fill(Box(0, 0, width, height), (255, 255, 255))
+    box = Box((width - fit * columns) / 2, (height - fit * rows) / 2, fit * columns, fit * rows)
+    canvas.pictures.append((box, picture))
+    return Drawn(canvas, width, height)

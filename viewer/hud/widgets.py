@@ -1,83 +1,285 @@
-"""The buttons and sliders of which a side column is made."""
+"""How each widget is drawn. It is given a place and a width, and says how tall it came out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any
 
-from valuecraft.viewer.controls import Control
-from valuecraft.viewer.hud.panel import ACCENT, BUTTON, FAINT, HOVER, SOLID, Action, Drag, Panel
-from valuecraft.viewer.picture.camera import Box
-from valuecraft.viewer.sim.state import Viewer
+import numpy as np
 
-WIDTH, PAD, ROW, SLIDER_HEIGHT = 284, 8, 31, 47
-MARK, CHART = (110, 225, 255, 255), (30, 35, 48, 255)
+from valuecraft.viewer.drawing.mesh import SQUARE
+from valuecraft.viewer.hud.canvas import BACKGROUND, BUTTON, EDGE, WELL, Canvas
+from valuecraft.viewer.space.camera import Box
+from valuecraft.viewer.view import heat
+from valuecraft.viewer.view import panels as p
+from valuecraft.viewer.view.panels import BLUE, FAINT, GREY, WHITE, YELLOW, key_name, phrase
+from valuecraft.world.arrays import Floats
+from valuecraft.world.text import number
 
-
-class Button(NamedTuple):
-    key: str
-    words: str
-    lit: bool
-    act: Action
-
-    @classmethod
-    def of(cls, control: Control, words: str, viewer: Viewer) -> "Button":
-        return cls(control.hint, words, control.is_on(viewer), control.act)
+GAP, LINE = 6, 1.3  # between widgets; and a line's height, in letters
+BUTTON_HEIGHT, SLOT, BAND = 34, 50, (66, 58, 22)
+CAPTION_SIZES, CAPTION_LINES = (28, 26, 24, 22), 2
+LEGEND_WIDTH, LEGEND_STEPS = 210, 24
+LEGEND_WORDS = {"error": "value − exact", "change": "change in value"}
 
 
-@dataclass(frozen=True, eq=False)
-class Handle:
-    """What a slider is called, and what moving it does."""
-
-    name: str
-    drag: Drag
-    nudge: Callable[[Viewer, int], object]
-
-    def less(self, viewer: Viewer) -> None:
-        self.nudge(viewer, -1)
-
-    def more(self, viewer: Viewer) -> None:
-        self.nudge(viewer, 1)
+def draw(canvas: Canvas, widget: p.Widget, x: float, y: float, width: float) -> float:
+    return _DRAWERS[type(widget)](canvas, widget, x, y, width)
 
 
-class Knob(NamedTuple):
-    """Where a slider stands, and its marks, as fractions of its length."""
-
-    handle: Handle
-    text: str
-    fraction: float
-    marks: tuple[float, ...] = ()
-
-
-@lru_cache(maxsize=4)
-def buttons(rows: tuple[tuple[Button, ...], ...], padding: float, scale: float) -> Panel:
-    panel = Panel(WIDTH, len(rows) * ROW + padding, scale, SOLID)
-    for row, side_by_side in enumerate(rows):
-        width = (WIDTH - 2 * PAD + 3) / len(side_by_side)
-        for place, (key, words, lit, act) in enumerate(side_by_side):
-            box = Box(PAD + place * width, padding - 4 + row * ROW, width - 3, ROW - 3)
-            panel.labelled_button(box, act, key, words, lit)
-    return panel
-
-
-@lru_cache(maxsize=2)
-def sliders(knobs: tuple[Knob, ...], scale: float) -> Panel:
-    panel = Panel(WIDTH, len(knobs) * SLIDER_HEIGHT + 4, scale, SOLID)
-    for row, (handle, text, fraction, marks) in enumerate(knobs):
-        top = row * SLIDER_HEIGHT
-        panel.text(PAD, top + 12, handle.name, 16, FAINT)
-        panel.text(WIDTH - PAD, top + 12, text, 18, align=1)
-        for left, sign, act in ((PAD, "−", handle.less), (WIDTH - PAD - 20, "+", handle.more)):
-            panel.button(Box(left, top + 24, 20, 22), act, BUTTON)
-            panel.text(left + 10.5, top + 33, sign, 17, align=0.5)
-        track = Box(PAD + 28, top + 22, WIDTH - 2 * PAD - 56, 26)
-        panel.fill(Box(track.left, top + 32, track.width, 6), HOVER)
-        for mark in marks:
-            panel.fill(Box(track.left + mark * track.width - 1, top + 27, 2, 16), MARK)
-        panel.fill(Box(track.left + fraction * track.width - 4, top + 24, 8, 22), ACCENT)
-        panel.track(track, handle.drag)
-    return panel
+def natural_width(c: Canvas, widget: p.Widget) -> float:
+    match widget:
+        case p.Text():
+            return c.width(widget.words, widget.size)
+        case p.Button():
+            return c.width(_label(widget), 17) + c.width(_hint(widget), 14) + c.px(26)
+        case p.Reading():  # in steps, so that its neighbours keep still
+            text = c.width(phrase(widget.text), 22) // c.px(30) * c.px(30) + c.px(40)
+            return max(c.width(phrase(widget.label), 14) + c.px(16), text, c.px(70))
+        case p.Slot():
+            return c.px(SLOT)
+        case p.Table():
+            return sum(_column_widths(c, widget))
+        case p.Row():
+            return sum(natural_width(c, item) + c.px(GAP) for item in widget.items) - c.px(GAP)
+        case p.Column() if widget.width:
+            return c.px(widget.width)
+        case p.Column():
+            return max((natural_width(c, item) for item in widget.items), default=0)
+    return c.px(LEGEND_WIDTH)
 
 
-def in_pairs(row: list[Button]) -> list[tuple[Button, ...]]:
-    return [tuple(row[first : first + 2]) for first in range(0, len(row), 2)]
+def _row(c: Canvas, row: p.Row, x: float, y: float, width: float) -> float:
+    widths = [natural_width(c, item) for item in row.items]
+    spare = width - sum(widths) - c.px(GAP) * (len(widths) - 1)
+    if row.grows is None:
+        x += max(spare, 0) / 2
+    else:
+        grown = max(widths[row.grows] + spare, min(widths[row.grows], c.px(170)))
+        spare, widths[row.grows] = spare + widths[row.grows] - grown, grown
+    c.needs(width - spare, width)
+    height = 0.0
+    for item, room in zip(row.items, widths, strict=True):
+        height = max(height, draw(c, item, x, y, room))
+        x += room + c.px(GAP)
+    return height
+
+
+def _column(c: Canvas, column: p.Column, x: float, y: float, width: float) -> float:
+    bottom = y
+    for item in column.items:
+        gap = 0 if isinstance(item, p.Text | p.Caption) else c.px(4)
+        bottom += draw(c, item, x, bottom, width) + (0 if item is column.items[-1] else gap)
+    return max(bottom - y, c.px(column.height))
+
+
+def _grid(c: Canvas, grid: p.Grid, x: float, y: float, width: float) -> float:
+    across = max(1, int(width / c.scale // grid.least_width))
+    if isinstance(grid.items[0], p.Slider):
+        across = min(across, len(grid.items))
+    step, bottom = (width + c.px(GAP)) / across, y
+    for first in range(0, len(grid.items), across):
+        row = enumerate(grid.items[first : first + across])
+        tallest = max(draw(c, item, x + n * step, bottom, step - c.px(GAP)) for n, item in row)
+        bottom += tallest + c.px(GAP)
+    return bottom - y - c.px(GAP)
+
+
+def _either(c: Canvas, either: p.Either, x: float, y: float, width: float) -> float:
+    is_wide = width >= either.least_width * c.scale
+    return draw(c, either.wide if is_wide else either.narrow, x, y, width)
+
+
+def _text(c: Canvas, text: p.Text, x: float, y: float, width: float) -> float:
+    lines, spacing = (
+        c.wrapped(text.words, text.size, width, text.most_lines),
+        c.px(text.height or LINE * text.size),
+    )
+    for row, line in enumerate(lines):
+        c.write(x + text.align * width, y + spacing * (row + 0.5), line, text.size, text.align)
+    return spacing * max(len(lines), text.lines)
+
+
+def _caption(c: Canvas, caption: p.Caption, x: float, y: float, width: float) -> float:
+    for size in CAPTION_SIZES:
+        if (lines := len(c.wrapped(phrase(caption.at_widest), size, width, 12))) <= CAPTION_LINES:
+            break
+    return _text(c, p.Text(caption.words, size, max(lines, 2), 12), x, y, width)
+
+
+def _label(button: p.Button) -> p.Phrase:
+    return phrase(button.label or button.name, BACKGROUND if button.is_lit else WHITE)
+
+
+def _hint(button: p.Button) -> p.Phrase:
+    """Its key. Only a menu has room for a long one."""
+    if not button.keys or (len(button.keys[0]) > 1 and not button.is_listed):
+        return ()
+    return phrase(key_name(button.keys[0]), BACKGROUND if button.is_lit else YELLOW)
+
+
+def _face(c: Canvas, button: p.Button, box: Box, ink: p.Ink = BUTTON) -> None:
+    c.fill(box, YELLOW if button.is_lit else ink)
+    c.targets[button.name] = box
+
+
+def _button(c: Canvas, button: p.Button, x: float, y: float, width: float) -> float:
+    box = Box(x, y, width, c.px(BUTTON_HEIGHT))
+    _face(c, button, box)
+    middle, inset, hint = y + box.height / 2, c.px(10), _hint(button)
+    label = c.shortened(_label(button), 17, width - 2 * inset - c.width(hint, 14))
+    if hint or button.is_listed:
+        c.write(x + inset, middle, label, 17)
+        c.write(box.right - inset, middle + c.scale, hint, 14, align=1)
+    else:
+        c.write(x + width / 2, middle, label, 17, align=0.5)
+    return box.height
+
+
+def _slot(c: Canvas, slot: p.Slot, x: float, y: float, width: float) -> float:
+    side, inset = c.px(SLOT), c.px(3)
+    _face(c, slot.button, Box(x, y, side, side))
+    c.fill(Box(x + inset, y + inset, side - 2 * inset, side - 2 * inset), WELL)
+    c.pictures.append((Box(x + c.px(9), y + c.px(8), c.px(36), c.px(36)), slot.icon))
+    c.write(x + c.px(5), y + c.px(11), phrase("".join(slot.button.keys[:1]), YELLOW), 13)
+    return side
+
+
+def _card(c: Canvas, card: p.Card, x: float, y: float, width: float) -> float:
+    inset, (wide, high) = c.px(6), map(c.px, card.icon_size)
+    box = Box(x, y, width, high + 2 * inset)
+    _face(c, card.button, box, WELL)
+    c.fill(Box(x + c.px(2), y + c.px(2), width - 2 * c.px(2), box.height - 2 * c.px(2)), WELL)
+    c.pictures.append((Box(x + inset, y + inset, wide, high), card.icon))
+    _column(c, p.Column(card.words), x + wide + 2 * inset, y + c.px(4), width - wide - 3 * inset)
+    return box.height
+
+
+def _entry(c: Canvas, entry: p.Entry, x: float, y: float, width: float) -> float:
+    height, edge, label = c.px(29), c.px(2), c.px(128)
+    box, middle = Box(x + label, y, width - label, height), y + height / 2
+    c.write(x, middle, phrase(entry.button.label, FAINT), 16)
+    _face(c, entry.button, box)
+    c.fill(Box(box.left + edge, y + edge, box.width - 2 * edge, height - 2 * edge), WELL)
+    words = c.shortened(phrase(entry.text), 17, box.width - c.px(16), entry.button.is_lit)
+    left = box.left + c.px(7)
+    if entry.is_selected:
+        c.fill(Box(left, y + 2 * edge, c.width(words, 17), height - 4 * edge), (38, 79, 160))
+    right = c.write(left, middle, words, 17)
+    if entry.button.is_lit:
+        c.fill(Box(right + 1, y + 2 * edge, edge, height - 4 * edge), YELLOW)
+    return height
+
+
+def _slider(c: Canvas, slider: p.Slider, x: float, y: float, width: float) -> float:
+    c.write(x, y + c.px(11), phrase(slider.name, FAINT), 16)
+    c.write(x + width - c.px(6), y + c.px(11), phrase(slider.text), 18, align=1)
+    track = c.targets[slider.name] = Box(x + c.px(5), y + c.px(16), width - c.px(16), c.px(28))
+    middle = y + c.px(32)
+
+    def bar(fraction: float, wide: float, high: float, ink: p.Ink) -> None:
+        left = track.left + fraction * track.width - c.px(wide) / 2
+        c.fill(Box(left, middle - c.px(high) / 2, c.px(wide), c.px(high)), ink)
+
+    bar(0.5, track.width / c.scale, 6, EDGE)
+    for mark in slider.marks:
+        bar(mark, 2, 16, BLUE)
+    bar(slider.fraction, 10, 20, YELLOW)
+    return c.px(42)
+
+
+def _reading(c: Canvas, reading: p.Reading, x: float, y: float, width: float) -> float:
+    c.write(x + width / 2, y + c.px(7), phrase(reading.label, FAINT), 14, align=0.5)
+    c.write(x + width / 2, y + c.px(29), phrase(reading.text), 22, align=0.5)
+    return c.px(41)
+
+
+def _legend(c: Canvas, legend: p.Legend, x: float, y: float, width: float) -> float:
+    scale, width = legend.scale, width - c.px(14)
+    word = LEGEND_WORDS.get(scale.of, scale.of) + (" (log)" if scale.least else "")
+    low = ("≤ " if scale.clipped else "") + number(scale.low + scale.least, 3)
+    c.write(x + width / 2, y + c.px(7), phrase(word, FAINT), 14, align=0.5)
+    left = c.write(x, y + c.px(29), phrase(low), 16) + c.px(6)
+    high = phrase(number(scale.high, 3))
+    c.write(x + width, y + c.px(29), high, 16, align=1)
+    length = width + x - c.width(high, 16) - c.px(6) - left
+    c.fill(Box(left - 1, y + c.px(21) - 1, length + 2, c.px(16) + 2), FAINT)
+    stops = np.linspace(0, 1, LEGEND_STEPS + 1)[:-1]
+    corners = (stops[:, None, None] * (1, 0) + SQUARE / (LEGEND_STEPS, 1)) * (length, c.px(16))
+    fractions = np.linspace(0, 1, LEGEND_STEPS) if scale.high > scale.low else 0 * stops + 0.5
+    c.shapes.append(
+        (corners + np.array([left, y + c.px(21)]), 255 * heat.colours(fractions, scale.of))
+    )
+    return c.px(41)
+
+
+def _column_widths(c: Canvas, table: p.Table) -> list[float]:
+    widths = [
+        max(c.width(cell, table.size) for cell in cells) for cells in zip(*table.rows, strict=True)
+    ]
+    return [width + c.px(table.size / 2) if width else 0 for width in widths]
+
+
+def _table(c: Canvas, table: p.Table, x: float, y: float, width: float) -> float:
+    widths, spacing = _column_widths(c, table), c.px(LINE * table.size)
+    c.needs(sum(widths), width)
+    if table.is_spread:
+        widths = [each + (width - sum(widths)) / len(widths) for each in widths]
+    for row, cells in enumerate(table.rows):
+        left, top = x, y + row * spacing
+        if row in table.banded:
+            c.fill(Box(x - c.px(4), top, sum(widths) + c.px(4), spacing), BAND)
+        for column, (cell, room) in enumerate(zip(cells, widths, strict=True)):
+            if column in table.to_the_right:
+                c.write(left + room, top + spacing / 2, cell, table.size, align=1)
+            else:
+                c.write(left, top + spacing / 2, cell, table.size)
+            left += room
+    return spacing * len(table.rows)
+
+
+def _chart(c: Canvas, chart: p.Chart, x: float, y: float, width: float) -> float:
+    box = Box(x, y, width, c.px(chart.height))
+    plot = Box(x + c.px(48), y + c.px(33), width - c.px(58), box.height - c.px(56))
+    c.fill(box, WELL)
+    c.write(x + c.px(6), y + c.px(13), chart.heading[0], 15)
+    c.write(box.right - c.px(6), y + c.px(13), chart.heading[1], 15, align=1)
+    for text, height in zip(chart.y_ends, (plot.bottom, plot.top), strict=True):
+        c.write(plot.left - c.px(5), height, phrase(text, FAINT), 13, align=1)
+        c.fill(Box(plot.left, height, plot.width, 1), EDGE)
+    for align, text in enumerate(chart.x_ends):
+        c.write(
+            plot.left + align * plot.width, box.bottom - c.px(11), phrase(text, FAINT), 13, align
+        )
+
+    def placed(points: Floats) -> Floats:
+        return (plot.left, plot.bottom) + points * (plot.width, -plot.height)
+
+    def squares(points: Floats, side: float, ink: p.Ink) -> None:
+        corners = placed(points)[:, None] + (SQUARE - 0.5) * c.px(side)
+        c.shapes.append((corners, np.tile(ink, (len(points), 1))))
+
+    if chart.dots is not None:
+        squares(chart.dots, 3, GREY)
+    for points, ink in chart.lines:
+        c.line(placed(points), ink)
+    for points, _ in chart.lines[-1:]:
+        squares(points[-1:], 7, WHITE)
+    return box.height
+
+
+_DRAWERS: dict[type, Callable[[Canvas, Any, float, float, float], float]] = {
+    p.Row: _row,
+    p.Column: _column,
+    p.Grid: _grid,
+    p.Either: _either,
+    p.Text: _text,
+    p.Caption: _caption,
+    p.Button: _button,
+    p.Slot: _slot,
+    p.Card: _card,
+    p.Entry: _entry,
+    p.Slider: _slider,
+    p.Reading: _reading,
+    p.Legend: _legend,
+    p.Table: _table,
+    p.Chart: _chart,
+}

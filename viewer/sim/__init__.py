@@ -1,1 +1,1 @@
-"""What is going on: the state that the user changes, and the Creeper's episodes."""
+"""What is going on. It says what to show in a View, and imports no drawing code."""

@@ -6,9 +6,7 @@ import numpy as np
 
 from valuecraft.agents.policy import sample
 from valuecraft.agents.solve import Solution
-from valuecraft.viewer.picture import mesh
-from valuecraft.viewer.picture.acting import HEADINGS
-from valuecraft.viewer.picture.figures import Pose
+from valuecraft.viewer.space.motion import HEADINGS, Pose, centres_of
 from valuecraft.world.world import World
 
 SIZE = 100
@@ -61,9 +59,7 @@ class Crowd:
         here, ahead = self.states[self.walking], self.ahead[self.walking]
         origins, landings = cells[here], cells[np.where(ahead < len(cells), ahead, here)]
         hops = np.outer((origins[:, 1] != landings[:, 1]) * 2.6 * t * (1 - t), (0, 1, 0))
-        places = (
-            mesh.centres_of(origins + (landings - origins) * t) + hops + self.spread[self.walking]
-        )
+        places = centres_of(origins + (landings - origins) * t) + hops + self.spread[self.walking]
         scales = SCALE * (1 - t**4 * self.solution.mdp.terminal[ahead])
         stride = 0.75 * float(np.sin(2 * np.pi * t))
         headings = HEADINGS[self.actions[self.walking]]

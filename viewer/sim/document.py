@@ -1,8 +1,7 @@
 """The open level and its file: what is unsaved, what has changed on disk, and saving."""
 
 import time
-from concurrent.futures import Future
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +10,13 @@ from valuecraft.levels.reader import decode_level
 from valuecraft.levels.source import Source, read_bytes
 from valuecraft.levels.template import TEMPLATE
 from valuecraft.levels.writer import write_level
-from valuecraft.viewer.background import in_background
+from valuecraft.viewer.jobs import Job, Work, Workers, in_one_step
 from valuecraft.viewer.sim.history import History
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level, Rules
 
 COARSE_CLOCK = 2.5  # seconds: some disks can't tell apart two saves this close together
+LOOK_SECONDS = 0.05
 SMALL_FILE = 1_000_000
 
 
@@ -28,7 +28,7 @@ class Revision(NamedTuple):
 
 
 class Document:
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, workers: Workers) -> None:
         self.history = History(level)
         self.file, self.build = level.file, level.imported_from
         self.data = level.data or TEMPLATE.encode()  # the text that the level came from
@@ -37,7 +37,9 @@ class Document:
         self._saved_version = self.history.version
         self._stamp: object = None
         self._seen = self.data
-        self._reading: Future[Revision] | None = None
+        self._looked_at = -LOOK_SECONDS
+        self._reading: Job[Revision | InputError | None] = Job(workers)
+        self._saving: Job[bytes | InputError | None] = Job(workers)
 
     @property
     def unsaved(self) -> bool:
@@ -55,45 +57,47 @@ class Document:
     def mark_unsaved(self) -> None:
         self._saved_version = -1
 
-    def changed_on_disk(self) -> bool:
-        return self.file is not None and self.file.exists() and read_bytes(self.file) != self.data
+    @property
+    def is_saving(self) -> bool:
+        return self._saving.is_busy
 
-    def look(self) -> Revision | None:
+    def look(self, now: float) -> Revision | None:
         """Look at the file by name, since many editors save by renaming another over it."""
-        try:
-            if self._reading is None:
-                self._start_reading()
-            elif self._reading.done():
-                reading, self._reading = self._reading, None
-                revision, self.problem = reading.result(), ""
-                return revision
-        except InputError as error:
-            self.problem = str(error)
-        return None
+        if self.is_saving or self._reading.is_busy:
+            return None
+        if self.file and now - self._looked_at >= LOOK_SECONDS and self._reading.result is None:
+            self._looked_at = now
+            if self._may_have_changed(self.file):
+                self._reading.request(in_one_step(self._read, self.file))
+        found, self._reading.result = self._reading.result, None
+        if found is not None:
+            self.problem = str(found) if isinstance(found, InputError) else ""
+        return found if isinstance(found, Revision) else None
 
-    def _start_reading(self) -> None:
-        file, old = self.file, self.data
-        if file is None:
-            return
+    def _may_have_changed(self, file: Path) -> bool:
         try:
-            now = file.stat()
+            status = file.stat()
         except OSError:
             self._stamp, self._seen = None, b"\0"
-            raise InputError(
-                f"{file}: has been deleted or moved. Saving writes it again."
-            ) from None
-        stamp = now.st_mtime_ns, now.st_size, now.st_ino
-        unsure = now.st_size < SMALL_FILE and abs(time.time() - now.st_mtime) < COARSE_CLOCK
-        if stamp == self._stamp and not unsure:
-            return
-        data, self._stamp = read_bytes(file), stamp
-        if data == old:
-            self.problem, self.put_off = "", None
-        elif data != self._seen:
-            self._reading = in_background(
-                lambda: Revision(decode_level(file, data), decode_level(file, old).rules)
-            )
-        self._seen = data
+            self.problem = f"{file}: has been deleted or moved. Saving writes it again."
+            return False
+        old, self._stamp = self._stamp, (status.st_mtime_ns, status.st_size, status.st_ino)
+        is_fresh = status.st_size < SMALL_FILE and abs(time.time() - status.st_mtime) < COARSE_CLOCK
+        return self._stamp != old or is_fresh
+
+    def _read(self, file: Path) -> Revision | InputError | None:
+        old, seen = self.data, self._seen
+        try:
+            self._seen = data = read_bytes(file)
+            if data == old:
+                self.problem, self.put_off = "", None
+            elif data != seen:
+                return Revision(decode_level(file, data), decode_level(file, old).rules)
+        except InputError as error:
+            if self._seen is seen:  # it could not be read, so try again
+                self._stamp = None
+            return error
+        return None
 
     def adopt(self, level: Level) -> None:
         """Take the file's version. The one on screen stays an undo away."""
@@ -106,8 +110,38 @@ class Document:
         old = Source.decode(self.file or Path("new.toml"), self.data)
         return files.encoded_like(write_level(level, old), self.data)
 
-    def save(self, file: Path, rules: Rules) -> None:
-        data = self.encoded(replace(self.history.level, rules=rules))
-        files.save(file, data)
-        self.file, self.data, self._seen, self.put_off = file, data, data, None
-        self._saved_version, self._reading, self.problem = self.history.version, None, ""
+    def save(
+        self,
+        file: Path,
+        level: Level,
+        unless_changed: bool,
+        then: Callable[[bool | InputError], object],
+    ) -> None:
+        """`then` is told whether it was saved, or what went wrong."""
+        version = self.history.version
+
+        def written() -> Work[bytes | InputError | None]:
+            yield
+            try:
+                data = self.encoded(level)
+                if unless_changed and self._has_changed_on_disk(file):
+                    return None
+                files.save(file, data)
+            except InputError as error:
+                return error
+            return data
+
+        def done(data: bytes | InputError | None) -> None:
+            if isinstance(data, bytes):
+                self._reading.cancel()
+                self.file, self.data, self._seen, self.put_off = file, data, data, None
+                self._saved_version, self._reading.result, self.problem = version, None, ""
+            then(data if isinstance(data, InputError) else data is not None)
+
+        self._saving.request(written(), done, interrupt=False)
+
+    def _has_changed_on_disk(self, file: Path) -> bool:
+        try:
+            return file.exists() and read_bytes(file) != self.data
+        except InputError:
+            return True

@@ -1,12 +1,15 @@
 """One state's Bellman equation, with its own names and numbers."""
 
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from valuecraft.agents.bellman import backup, q_sizes, q_values, tidy
 from valuecraft.agents.ties import best_actions
-from valuecraft.viewer.sim.lab import Lab
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.sim.timeline import Moment
+from valuecraft.world.arrays import Floats
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number
 
@@ -23,65 +26,93 @@ class Row(NamedTuple):
     chance: float | None  # of this action, when a policy is being evaluated
     terms: tuple[Term, ...]
     q: float
-    counts: bool  # it is the best, or the policy takes it
+    is_best: bool
 
 
-class Equation(NamedTuple):
+@dataclass(frozen=True)
+class Equation:
+    state: int
     name: str
     gamma: float
-    rows: tuple[Row, ...]
-    result: float
-    remark: str
-    successors: tuple[int, ...]  # those that have a cell
+    most_outcomes: int  # of any action in the level
+    rows: tuple[Row, ...] = ()  # none, where the episode is over
+    result: float = 0.0
+    successors: tuple[int, ...] = ()  # those that have a cell
+    values: str = "*"  # which they are: optimal, a policy's ("π"), or neither ("")
+    sweep: int | None = None  # the k of the values that it gives
+    improves: bool = False  # so it gives an action, and not a value
+    remark: str = ""
 
     @property
     def is_of_a_policy(self) -> bool:
         return any(row.chance is not None for row in self.rows)
 
 
-def equation(lab: Lab, state: int) -> Equation:
-    world, shown, timeline = lab.solved.world, lab.shown, lab.timeline
-    mdp, values = world.mdp, timeline.inputs(state) if timeline else shown.values
+def optimal_equation(shown: Solved, state: int) -> Equation:
+    equation = _equation(shown, state, shown.solution.values, None)
+    return _not_yet_applied(equation, shown) if shown.problem else equation
+
+
+def planner_equation(moment: Moment, state: int) -> Equation:
+    """How the value on screen arose; or before any sweep, how the next one will."""
+    shown, estimate = moment.shown, moment.shown.solution.estimate
+    planner = shown.solution.options.planner
+    if planner.improves_policy:
+        if estimate.phase == "improve":
+            return replace(
+                _equation(shown, state, estimate.values, None), values="π", improves=True
+            )
+        equation = replace(_equation(shown, state, estimate.values, estimate.policy), values="π")
+        return equation if estimate.phase == "evaluate" else _not_yet_applied(equation, shown)
+    if planner.step == "Next":
+        return _not_yet_applied(_equation(shown, state, estimate.values, None), shown)
+
+    old, sweep = moment.earlier, moment.current.sweeps
+    if moment.updated is not None and state <= moment.updated:
+        old, sweep = moment.current, sweep + 1
+    if old is None:
+        equation = _equation(shown, state, moment.current.values, moment.evaluated)
+        return replace(_not_yet_applied(equation, shown), sweep=sweep + 1)
+    inputs = old.values
+    if planner.in_place:
+        inputs = np.concatenate([estimate.values[:state], old.values[state:]])
+    equation = replace(_equation(shown, state, inputs, moment.evaluated), values="", sweep=sweep)
+    return replace(equation, remark=equation.remark or f"it was {number(old.values[state], 4)}")
+
+
+def _not_yet_applied(equation: Equation, shown: Solved) -> Equation:
+    now, remark = shown.solution.values[equation.state], equation.remark
+    if not np.isclose(now, equation.result, rtol=5e-5, atol=0):
+        remark = f"its next value; it is now {number(now, 4)}"
+    return replace(equation, values="", remark=remark)
+
+
+def _equation(shown: Solved, state: int, values: Floats, policy: Floats | None) -> Equation:
+    world, mdp = shown.world, shown.world.mdp
+    equation = Equation(state, world.name(state), mdp.gamma, mdp.next_state.shape[2])
     if mdp.terminal[state]:
-        return Equation(world.name(state), mdp.gamma, (), 0.0, "The episode is over here.", ())
-    evaluating = lab.options.planner.improves_policy and shown.estimate.phase != "improve"
-    policy = shown.estimate.policy if evaluating else lab.options.evaluated(mdp)
+        return replace(equation, remark="The episode is over here.")
 
     # Just this state's part of the MDP, so that a hover costs the same in any size of level.
-    part = mdp.only(state)
-    [q], [result] = (
+    part, chances = mdp.only(state), None if policy is None else policy[[state]]
+    [q], [sizes], [result] = (
         q_values(part, values),
-        backup(part, values, None if policy is None else policy[[state]]),
+        q_sizes(part, values),
+        backup(part, values, chances),
     )
-    q, result = (
-        tidy(q, q_sizes(part, values)[0]),
-        tidy(result, q_sizes(part, values)[0, q.argmax()]),
+    q, result = tidy(q, sizes), tidy(result, sizes[q.argmax()])
+    best = (
+        shown.solution.best[state] if shown.solution.is_optimal else best_actions(part, values)[0]
     )
-    best = shown.best[state] if shown.is_optimal else best_actions(part, values)[0]
-    rows = [
-        Row(
-            DIRECTIONS[action],
-            None if policy is None else float(policy[state, action]),
-            tuple(
-                Term(p, r, world.name(to), float(values[to]))
-                for p, to, r in mdp.outcomes(state, action)
-            ),
-            float(q[action]),
-            bool(best[action] if policy is None else policy[state, action]),
-        )
-        for action in mdp.actions(state)
-        if policy is None or policy[state, action]
-    ]
+    rows, successors = [], set()
+    for action in mdp.actions(state):
+        chance = None if chances is None else float(chances[0, action])
+        if chance != 0:
+            outcomes = mdp.outcomes(state, action)
+            terms = tuple(Term(p, r, world.name(to), float(values[to])) for p, to, r in outcomes)
+            is_best = chance is None and bool(best[action])
+            rows.append(Row(DIRECTIONS[action], chance, terms, float(q[action]), is_best))
+            successors |= {to for _, to, _ in outcomes if to < len(world.cells)}
     if world.ends[state]:
         rows = [rows[0]._replace(action="exit", chance=None)]
-
-    now, remark = shown.values[state], ""
-    if timeline and timeline.updated == state and shown.estimate.phase == "sweep":
-        remark = f"just updated from {number(values[state], 4)}"
-    elif not np.isclose(now, result, rtol=5e-5, atol=0):
-        remark = f"its next value; it is now {number(now, 4)}"
-    counted = mdp.possible[state] & (True if policy is None else policy[state, :, None] > 0)
-    successors = {to for to in mdp.next_state[state][counted].tolist() if to < len(world.cells)}
-    return Equation(
-        world.name(state), mdp.gamma, tuple(rows), float(result), remark, tuple(successors)
-    )
+    return replace(equation, rows=tuple(rows), result=float(result), successors=tuple(successors))

@@ -1,22 +1,21 @@
 """Every version that a level has had, for undo and redo."""
 
-import zlib
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
+from valuecraft.world.arrays import Ints
 from valuecraft.world.level import Level
 
 
 class _Kept(NamedTuple):
-    """A level with its blocks squeezed, so that there need be no limit on how many are kept."""
+    """A version, with only the blocks that differ from the next, so that all can be kept."""
 
     version: int
-    rest: Level
-    shape: tuple[int, ...]
-    blocks: bytes
+    level: Level
+    places: Ints | None  # of those blocks; None if the two are of different sizes
 
 
 class History:
@@ -24,12 +23,16 @@ class History:
         self.level, self.version = level, 0
         self.past: list[_Kept] = []
         self.future: list[_Kept] = []
+        self._before_stroke = level, 0
         self._versions = count(1)
 
     def change(self, level: Level, same_stroke: bool = False) -> None:
         """A change in the `same_stroke` as the last is undone together with it."""
-        if not same_stroke:
-            self.past.append(self._keep())
+        if same_stroke:
+            self.past.pop()
+        else:
+            self._before_stroke = self.level, self.version
+        self.past.append(_kept(*self._before_stroke, beside=level))
         self.future.clear()
         self.level, self.version = level, next(self._versions)
 
@@ -40,13 +43,21 @@ class History:
         self._travel(self.future, self.past)
 
     def _travel(self, to: list[_Kept], away_from: list[_Kept]) -> None:
-        if to:
-            away_from.append(self._keep())
-            self.version, rest, shape, squeezed = to.pop()
-            blocks = np.frombuffer(zlib.decompress(squeezed), rest.blocks.dtype).reshape(shape)
-            self.level = replace(rest, blocks=blocks)
+        if not to:
+            return
+        version, level, places = to.pop()
+        if places is not None:
+            blocks = self.level.blocks.astype(level.blocks.dtype, order="C")
+            blocks.ravel()[places] = level.blocks
+            level = replace(level, blocks=blocks)
+        away_from.append(_kept(self.level, self.version, level, places))
+        self.level, self.version = level, version
 
-    def _keep(self) -> _Kept:
-        blocks = self.level.blocks
-        rest = replace(self.level, blocks=np.empty(0, blocks.dtype))
-        return _Kept(self.version, rest, blocks.shape, zlib.compress(blocks.tobytes(), 1))
+
+def _kept(level: Level, version: int, beside: Level, places: Ints | None = None) -> _Kept:
+    if level.blocks.shape != beside.blocks.shape:
+        return _Kept(version, level, None)
+    if places is None:
+        places = np.flatnonzero(level.blocks != beside.blocks)
+    changed = level.blocks[np.unravel_index(places, level.blocks.shape)]
+    return _Kept(version, replace(level, blocks=changed), places)

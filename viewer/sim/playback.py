@@ -9,6 +9,7 @@ import numpy as np
 
 from valuecraft.agents.policy import NO_ACTION, sample
 from valuecraft.agents.solve import Solution
+from valuecraft.viewer.space.motion import drop_of
 from valuecraft.world.movement import VOID
 from valuecraft.world.world import Leg, Move, World
 
@@ -17,7 +18,6 @@ WAIT_SECONDS = 0.9
 ENDING_SECONDS = 2.4
 LEG_SECONDS = {"walk": 0.5, "bump": 0.5, "wind": 0.3, "warp": 1.1, "exit": 0.35, "settle": 0.2}
 SLIP_SECONDS = 0.4  # more, so that a slip can be seen
-VOID_DROP = 8  # how far a fall out of the world is followed
 
 
 @dataclass
@@ -52,11 +52,6 @@ class Act(Enum):
     ENDING = auto()
 
 
-def drop_of(leg: Leg) -> int:
-    """How many blocks a leg goes down; −1 for a jump."""
-    return leg.origin[1] - (leg.landing[1] if leg.landing[1] >= 0 else -VOID_DROP)
-
-
 def durations(move: Move) -> list[float]:
     seconds = [LEG_SECONDS[leg.kind] + 0.2 * min(abs(drop_of(leg)), 16) ** 0.5 for leg in move.legs]
     seconds[0] += SLIP_SECONDS * move.slipped
@@ -64,10 +59,12 @@ def durations(move: Move) -> list[float]:
 
 
 def leg_at(move: Move, seconds: float) -> tuple[int, float]:
-    ends = np.cumsum([0, *durations(move)])
-    along = float(np.interp(seconds, ends, range(len(ends))))
-    place = min(int(along), len(move.legs) - 1)
-    return place, along - place
+    """Which leg it is on, and how far through that."""
+    for place, duration in enumerate(durations(move)):
+        if seconds < duration:
+            return place, seconds / duration
+        seconds -= duration
+    return len(move.legs) - 1, 1.0
 
 
 class Playback:

@@ -1,8 +1,7 @@
 """A learner at work in the window: move by move, steered by hand, or out of sight in a hurry."""
 
 from collections import deque
-from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import NamedTuple
 
@@ -13,9 +12,7 @@ from valuecraft.agents.learners.runner import Episodes, Runner
 from valuecraft.agents.learners.table import LEARNERS, Learner
 from valuecraft.agents.learners.td import UNDECIDED, Update
 from valuecraft.agents.learners.train import Learned, train
-from valuecraft.viewer.background import in_background
 from valuecraft.viewer.sim.playback import SPEEDS, Episode, Playback
-from valuecraft.viewer.sim.sliders import Slider
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
@@ -24,12 +21,11 @@ from valuecraft.world.world import NO_STATE, Move, World
 
 MOST_STATES = 100_000
 USUAL = {"alpha": 0.5, "epsilon": 0.1}
-HURRY_SECONDS = 0.005  # of each frame
-UPDATES_AT_A_TIME = {False: 150, True: 20_000}  # by whether compiled
+HURRY_SECONDS = 0.002  # of each frame
+UPDATES_AT_A_TIME = {False: 60, True: 20_000}  # by whether compiled
 SHOW_SECONDS = 0.125  # between the numbers shown in a hurry
 KEYS_AHEAD = 5
 CURVE_POINTS = 200
-VALUED_AT_ONCE = 100  # states; with more, the greedy policy is valued in the background
 NO_EPISODES = Episodes(*np.empty((3, 0)))
 
 
@@ -53,7 +49,8 @@ class Point(NamedTuple):
     optimal: float
 
 
-class LearnedMove(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class LearnedMove:
     numbers: Update
     move: Move
     alpha: float
@@ -61,6 +58,7 @@ class LearnedMove(NamedTuple):
     next_action: int  # if it has been chosen already
     steered: bool
     is_last: bool  # of its episode
+    planning_steps: int
 
 
 class Practice:
@@ -72,9 +70,7 @@ class Practice:
         self.max_steps = learner_options.max_steps
         given = {name: getattr(learner_options, name) for name in (*USUAL, "planning_steps")}
         self.dials = USUAL | {name: value for name, value in given.items() if value is not None}
-        self.sliders = {name: Slider(name, value) for name, value in self.dials.items()}
         self.pace, self.steering = USUAL_PACE, False
-        self._compiling: dict[str, Future[object]] = {}  # by method
         self.forget(learner_options.episodes)
 
     @property
@@ -101,8 +97,17 @@ class Practice:
         return float(np.mean([point.mean for point in recent or list(self.curve)[-1:]] or 0))
 
     @property
+    def waiting_for(self) -> str:
+        """What to say until there is an update to write out."""
+        if self.pace.hurries:
+            return "It is learning out of sight. The Creeper on show follows the greedy policy."
+        if self.steering:
+            return "Steer with the arrow keys. It learns from your moves."
+        return "It can't see the level. It knows only the steps that it has tried."
+
+    @property
     def total_steps(self) -> int:
-        return self.shown.total_steps + self._steps_on_lost_blocks
+        return self.learned.total_steps + self._steps_on_lost_blocks
 
     def forget(self, then_episodes: int = 0) -> None:
         self.runner = Runner(
@@ -110,11 +115,8 @@ class Practice:
         )
         self.curve: deque[Point] = deque(maxlen=CURVE_POINTS)
         self.update: LearnedMove | None = None  # the last one that the Creeper has finished
-        self.policy_value: float | None = None
         self._coming: LearnedMove | None = None
         self._wanted: deque[int] = deque()  # arrow keys pressed ahead of time
-        self._valuing: Future[float] | None = None
-        self._valued: Ints | None = None
         self._unplotted: list[Floats] = []
         self._owed = self._since_shown = 0.0
         self._began_at = self.solved.world.mdp.start
@@ -123,8 +125,8 @@ class Practice:
         size = len(returns) // (CURVE_POINTS // 2) + 1
         for first in range(0, len(returns), size):
             self._plot(returns[first : first + size], min(first + size, len(returns)))
-        self.shown = Learned.of(self.runner, NO_EPISODES)
-        self.changed = np.zeros(len(self.shown.values), dtype=bool)
+        self.learned = Learned.of(self.runner, NO_EPISODES)
+        self._show(flash=False)
 
     def choose(self, method: str) -> None:
         self.method = method
@@ -151,11 +153,11 @@ class Practice:
             steps = self.runner.agent.visits.sum()
             self.runner = self.runner.moved_to(new.mdp, _same(old, new), _same(new, old))
             self._steps_on_lost_blocks += int(steps - self.runner.agent.visits.sum())
-            self.update = self._coming = self._valued = None
+            self.update = self._coming = None
             self._began_at = new.mdp.start
             self._show(flash=False)
 
-    def advance(self, seconds: float, playback: Playback) -> None:
+    def advance(self, seconds: float, playback: Playback, is_compiled: bool) -> None:
         """In a hurry, the Creeper on show follows the greedy policy, and learns nothing."""
         self.steering &= not self.pace.hurries
         driver = None if self.pace.hurries else self
@@ -168,8 +170,13 @@ class Practice:
         playback.driver, playback.speed = driver, self.pace.speed
         self.runner.set_planning_steps(int(self.dials["planning_steps"]))
         if self.pace.hurries and not playback.paused:
-            self._hurry(seconds)
-        self._value_the_policy()
+            self._hurry(seconds, is_compiled)
+
+    def compile(self, method: str) -> bool:
+        """Load the fast form of a learner, which is slow. Returns whether there is one."""
+        spare = Runner(self.runner.mdp, replace(self.learner_options, method=method))
+        spare.run(np.ones(1), np.ones(1), 1, fast=can_compile())
+        return can_compile()
 
     def next_move(self, episode: Episode) -> Move | None:
         runner = self.runner
@@ -188,10 +195,11 @@ class Practice:
             step.update,
             replace(move, exploring=step.explored),
             self.dials["alpha"],
-            self.shown.q[move.next_state],
+            self.learned.q[move.next_state],
             runner.at.action,
             self.steering,
             is_last=runner.at.state == UNDECIDED,
+            planning_steps=int(self.dials["planning_steps"]),
         )
         return self._coming.move
 
@@ -204,11 +212,7 @@ class Practice:
         self._show(flash=True)
         return update.is_last and not self.solved.world.mdp.terminal[update.move.next_state]
 
-    def _hurry(self, seconds: float) -> None:
-        if self.method not in self._compiling:
-            spare = Runner(self.runner.mdp, self.learner_options)
-            self._compiling[self.method] = in_background(lambda: _warmed_up(spare))
-        fast = self._compiling[self.method].done() and can_compile()
+    def _hurry(self, seconds: float, fast: bool) -> None:
         steps = UPDATES_AT_A_TIME[fast] // self.runner.updates_a_step + 1
         self._owed = min(self._owed + seconds * self.pace.hurries, 1 + self.pace.hurries / 4)
         deadline = perf_counter() + HURRY_SECONDS
@@ -226,8 +230,9 @@ class Practice:
         return len(returns)
 
     def _show(self, flash: bool) -> None:
-        old, self.shown = self.shown, Learned.of(self.runner, NO_EPISODES)
-        self.changed = np.any(self.shown.q != (old if flash else self.shown).q, axis=1)
+        old, self.learned = self.learned, Learned.of(self.runner, NO_EPISODES)
+        self.shown = replace(self.solved, solution=self.learned)
+        self.changed = np.any(self.learned.q != old.q, axis=1) if flash else None
         if self._unplotted:
             self._plot(np.concatenate(self._unplotted), self.runner.at.episode)
         self._unplotted, self._since_shown = [], 0.0
@@ -235,23 +240,8 @@ class Practice:
     def _plot(self, returns: Floats, episode: int) -> None:
         self.curve.append(Point(episode, float(returns.mean()), self.optimal))
 
-    def _value_the_policy(self) -> None:
-        if self._valuing and self._valuing.done():
-            self.policy_value, self._valuing = self._valuing.result(), None
-        shown = self.shown
-        if not self._valuing and not np.array_equal(self._valued, shown.policy):  # type: ignore[arg-type]
-            self._valued = shown.policy
-            if shown.mdp.n_states <= VALUED_AT_ONCE:
-                self.policy_value = _worth(shown)
-            else:
-                self._valuing = in_background(lambda: _worth(shown))
 
-
-def _warmed_up(runner: Runner) -> object:
-    return runner.run(np.ones(1), np.ones(1), 1, fast=can_compile())
-
-
-def _worth(learned: Learned) -> float:
+def worth(learned: Learned) -> float:
     try:
         return learned.policy_value
     except UnboundedError:

@@ -4,27 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from valuecraft.viewer.picture.camera import NEAREST, PITCHES, Camera, Orbit
+from valuecraft.viewer.space.camera import NEAREST, PITCHES, Camera, Orbit
 from valuecraft.world.arrays import Floats
 
-STEEP = 76.0  # degrees; enough to see into a corridor
 WIDEST_ZOOM = 0.35
 CLOSE_UP = 1 / 13  # of the window's height: the width of a block, when following
 
 
 class Rig:
-    def __init__(self, level_shape: tuple[int, ...], steep: bool = False) -> None:
+    def __init__(self, level_shape: tuple[int, ...], home: Orbit) -> None:
         self.level_shape = level_shape  # which limits panning and zooming
-        self.home = self.orbit = self.wanted = Orbit(pitch=STEEP) if steep else Orbit()
+        self.home = self.orbit = self.wanted = home
         self.following = self._closing_in = False
-
-    @property
-    def is_steep(self) -> bool:
-        return self.home.pitch == STEEP
 
     def advance(self, seconds: float, level_shape: tuple[int, ...]) -> None:
         self.level_shape = level_shape
-        self.orbit = self.orbit.eased_to(self.wanted, 1 - np.exp(-14 * seconds))
+        if self.orbit is not self.wanted:
+            self.orbit = self.orbit.eased_to(self.wanted, 1 - np.exp(-14 * seconds))
 
     def turn(self, yaw: float, pitch: float) -> None:
         self.wanted = self.wanted.turned(yaw, pitch)

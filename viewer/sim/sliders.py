@@ -1,9 +1,19 @@
 """Where a slider can stop, and the marks on it where the optimal policy changes."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from valuecraft.agents.analysis.breakpoints import Breakpoint, breakpoints
+from valuecraft.viewer.jobs import Job, Work, Workers
+from valuecraft.viewer.sim.live_solution import LiveSolution
+from valuecraft.viewer.view.panels import Grid, Slider
 from valuecraft.world.errors import UnboundedError
+from valuecraft.world.text import number
 from valuecraft.world.world import World
 
 MARKED_STATES = 150  # larger levels get no marks
@@ -19,37 +29,72 @@ STOPS: dict[str, list[float]] = {
     "epsilon": [0, 0.01, 0.02, 0.05, 0.15, *(n / 10 for n in range(1, 11))],
     "planning_steps": [0, 1, 2, 5, 10, 20, 50, 100],
 }
+RULES = {
+    "gamma": ("discount γ", "What a reward is worth for coming one move later"),
+    "slip": ("slip", "The chance that a move goes sideways"),
+    "step_reward": ("step reward", "What each ordinary move pays"),
+}
 
 
-class Slider:
-    def __init__(self, rule: str, home: float) -> None:
-        self.rule = rule
-        self.stops = sorted({*map(float, STOPS[rule]), home})
-
-    def value_at(self, fraction: float) -> float:
-        return self.stops[round(float(np.clip(fraction, 0, 1)) * (len(self.stops) - 1))]
-
-    def fraction_of(self, value: float) -> float:
-        return float(np.interp(value, self.stops, np.linspace(0, 1, len(self.stops))))
-
-    def nudged(self, value: float, by: int) -> float:
-        return self.value_at(self.fraction_of(value) + by / (len(self.stops) - 1))
+def stops_for(name: str, home: float) -> list[float]:
+    return sorted({*map(float, STOPS[name]), home})
 
 
-class Marks:
-    """Found a little in every frame. They hold for as long as the other rules stay the same."""
+def slider(
+    name: str,
+    tip: str,
+    stops: Sequence[Any],
+    value: Any,
+    change: Callable[[Any], object],
+    text: str = "",
+) -> Slider:
+    last = len(stops) - 1
+    fraction = stops.index(value) / last if value in stops else _fraction(stops, value)
 
-    def __init__(self, world: World, slider: Slider) -> None:
-        self.found: list[float] = []
-        self.done = world.mdp.n_states > MARKED_STATES
-        low, high = slider.stops[0], slider.stops[-1]
-        self._search = breakpoints(
-            lambda at: world.with_rules(**{slider.rule: at}).mdp, low, high, 1e-5, 30
-        )
+    def drag(to: float) -> None:
+        change(stops[round(min(max(to, 0), 1) * last)])
 
-    def search_a_little(self) -> None:
-        try:
-            if isinstance(breakpoint := next(self._search), Breakpoint):
-                self.found.append(breakpoint.at)
-        except (StopIteration, UnboundedError):
-            self.done = True
+    text = text or number(value, 4).replace("-", "−")
+    return Slider(name, text, fraction, drag, lambda by: drag(fraction + by / last), tip)
+
+
+def _fraction(stops: Sequence[float], value: float) -> float:
+    return float(np.interp(value, stops, np.linspace(0, 1, len(stops))))
+
+
+class RuleSliders:
+    def __init__(self, live: LiveSolution, workers: Workers) -> None:
+        self.live = live
+        self.marks: dict[str, list[float]] = {rule: [] for rule in RULES}  # as fractions
+        self._found_for: dict[str, object] = {}
+        self._jobs = {rule: Job[None](workers, is_spare=True) for rule in RULES}
+
+    def widget(self, with_marks: bool) -> Grid:
+        live, sliders = self.live, []
+        for rule, words in RULES.items():
+            stops = stops_for(rule, getattr(live.home_rules, rule))
+            self._keep_marks_true(rule, stops, may_search=with_marks and not live.is_behind)
+            plain = slider(*words, stops, getattr(live.rules, rule), partial(live.set, rule))
+            sliders.append(replace(plain, marks=tuple(self.marks[rule])))
+        return Grid(tuple(sliders), 200)
+
+    def _keep_marks_true(self, rule: str, stops: list[float], may_search: bool) -> None:
+        """They hold for as long as the blocks and the other rules stay the same."""
+        solved, job = self.live.solved, self._jobs[rule]
+        others = solved.survey, replace(self.live.rules, **{rule: 0}), stops  # type: ignore[arg-type]
+        if others != self._found_for.get(rule):
+            job.cancel()
+            self.marks[rule], self._found_for[rule] = [], others if may_search else None
+            if may_search and solved.world.mdp.n_states <= MARKED_STATES:
+                job.request(_search(solved.world, rule, stops, self.marks[rule]))
+
+
+def _search(world: World, rule: str, stops: list[float], found: list[float]) -> Work[None]:
+    search = breakpoints(
+        lambda at: world.with_rules(**{rule: at}).mdp, stops[0], stops[-1], 1e-5, 30
+    )
+    with suppress(UnboundedError):
+        for step in search:
+            if isinstance(step, Breakpoint):
+                found.append(_fraction(stops, step.at))
+            yield

@@ -1,43 +1,66 @@
 """A planner's estimates, to be stepped through: a sweep or a cell at a time, and back again."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import inf
+from time import perf_counter
 
 import numpy as np
 
 from valuecraft.agents.bellman import distance
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.planners.options import SolverOptions
-from valuecraft.agents.planners.stopping import estimates, until_finished
+from valuecraft.agents.planners.stopping import estimates, exact_answer, until_finished
 from valuecraft.agents.solve import Solution
+from valuecraft.viewer.jobs import Work
+from valuecraft.viewer.sim import progress_text
+from valuecraft.viewer.sim.solved import Solved
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.errors import UnboundedError
-from valuecraft.world.mdp import MDP
 
 REMEMBERED_VALUES = 10_000_000  # in all the estimates that can be stepped back to
+CHART_POINTS = 130
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """All that is shown of a timeline, which a job may meanwhile be moving on."""
+
+    shown: Solved
+    place: int
+    updated: int | None  # the state that was just updated, when stepping by cells
+    earlier: Estimate | None  # the whole estimate before this place
+    current: Estimate
+    is_last: bool
+    changed: Bools  # since the last moment
+    evaluated: Floats | None  # the policy whose values are wanted, if any is
+    exact: Floats | None  # the values that it is heading for, if they are bounded
+    errors: tuple[float, ...]  # a sample of them, from the first estimate to this
+    progress: str
 
 
 class Timeline:
-    def __init__(self, mdp: MDP, options: SolverOptions, exact: Estimate | None) -> None:
-        self.mdp, self.options = mdp, options
+    def __init__(self, solved: Solved, options: SolverOptions) -> None:
+        self.solved, self.options, mdp = solved, options, solved.world.mdp
+        self.evaluated = options.evaluated(mdp)
+        exact = self._exact_answer()
         self.exact = None if exact is None else exact.values
         self.order = np.flatnonzero(~mdp.terminal)
         self.errors: list[float] = []  # of every estimate so far, against the exact values
         self.place = 0  # the last whole estimate shown
         self.cells = 0  # how many states of the next one are shown too
+        self.has_stopped = False  # short of where it was last asked to run to
         self._stream = until_finished(options, estimates(mdp, options, exact))
         self._kept: deque[Estimate] = deque(maxlen=3 + REMEMBERED_VALUES // mdp.n_states)
-        self.shown = Solution(mdp, options, self._whole())
-        self.changed: Bools = np.zeros(mdp.n_states, dtype=bool)
+        self._moment: tuple[tuple[int, int], Moment] | None = None
 
-    @property
-    def finished(self) -> bool:
-        return self.estimate(self.place + 1) is None
-
-    @property
-    def updated(self) -> int | None:
-        """The state that was just updated, when stepping by cells."""
-        return int(self.order[self.cells - 1]) if self.cells else None
+    def _exact_answer(self) -> Estimate | None:
+        if self.evaluated is None:
+            return None if self.solved.problem else self.solved.solution.estimate
+        try:
+            return exact_answer(self.solved.world.mdp, self.options)
+        except UnboundedError:
+            return None
 
     def estimate(self, place: int) -> Estimate | None:
         while place >= len(self.errors):
@@ -50,56 +73,86 @@ class Timeline:
         back = len(self.errors) - place
         return self._kept[-back] if place >= 0 and back <= len(self._kept) else None
 
-    def inputs(self, state: int) -> Floats:
-        """The values that go into a state's equation at this moment."""
-        if not self.cells:
-            return self.shown.values
-        if not self.options.planner.in_place:
-            return self._whole().values
-        return self._partial(self.cells - (state == self.updated)).values
+    def run_to(
+        self,
+        place: float,
+        seconds: float = inf,
+        last_sweep: int | None = None,
+        stops_if_stuck: bool = False,
+    ) -> Work[None]:
+        deadline, self.has_stopped = perf_counter() + seconds, False
+        while self.place + 1 <= place and not self.has_stopped:
+            coming = self.estimate(self.place + 1)
+            if coming is None or (last_sweep is not None and coming.sweeps > last_sweep):
+                self.has_stopped = True
+                return
+            self.place, self.cells = self.place + 1, 0
+            self.has_stopped = stops_if_stuck and coming.phase == "stuck"
+            if perf_counter() > deadline:
+                return
+            yield
 
-    def forward(self, steps: int = 1) -> None:
-        """Whole sweeps. One that is all done but for being counted does not use up a step."""
-        self.place += self.cells == len(self.order) > 0
-        for _ in range(steps):
-            self.place += not self.finished
-        self._show(cells=0)
+    def forward(self) -> None:
+        """A whole sweep. One that is all done but for being counted does not use up the step."""
+        self._count_if_whole()
+        self.cells = 0
+        if self.estimate(self.place + 1):
+            self.place += 1
 
     def next_cell(self) -> None:
-        if self.cells == len(self.order) > 0:
-            self.place, self.cells = self.place + 1, 0
+        self._count_if_whole()
         coming = self.estimate(self.place + 1)
         if coming and coming.phase in ("sweep", "improve") and len(self.order):
-            self._show(self.cells + 1)
+            self.cells += 1
         else:
             self.forward()
 
     def back(self) -> None:
-        if not self.cells and self.estimate(self.place - 1):
+        if self.cells:
+            self.cells -= 1
+        elif self.estimate(self.place - 1):
             self.place -= 1
-        self._show(max(self.cells - 1, 0))
 
-    def _show(self, cells: int) -> None:
-        old, self.cells = self.shown.estimate, cells
-        new = self._partial(cells)
-        if new is not old:
-            self.shown = Solution(self.mdp, self.options, new)
-            self.changed = ~np.isclose(old.values, new.values, rtol=1e-4, atol=0)
-            if self.options.planner.improves_policy:
-                self.changed |= np.not_equal(old.policy, new.policy).any(axis=1)  # type: ignore[arg-type]
+    def _count_if_whole(self) -> None:
+        if self.cells == len(self.order) > 0:
+            self.place, self.cells = self.place + 1, 0
 
-    def _whole(self) -> Estimate:
-        whole = self.estimate(self.place)
-        assert whole is not None
-        return whole
+    def moment(self) -> Moment:
+        if self._moment is None or self._moment[0] != (self.place, self.cells):
+            self._moment = (self.place, self.cells), self._new_moment()
+        return self._moment[1]
 
-    def _partial(self, cells: int) -> Estimate:
+    def _new_moment(self) -> Moment:
+        current, earlier = self.estimate(self.place), self.estimate(self.place - 1)
+        assert current is not None
+        coming, mdp = self.estimate(self.place + 1), self.solved.world.mdp
+        new = self._partial(current, coming) if coming and self.cells else current
+        old = self._moment[1].shown.solution.estimate if self._moment else new
+        changed = ~np.isclose(old.values, new.values, rtol=1e-4, atol=0)
+        if self.options.planner.improves_policy:
+            changed |= np.not_equal(old.policy, new.policy).any(axis=1)  # type: ignore[arg-type]
+        places = np.linspace(0, self.place, min(self.place + 1, CHART_POINTS)).astype(int)
+        has_chart = self.exact is not None and self.options.planner.step != "Next"
+        part = (self.cells, len(self.order)) if self.cells else None
+        return Moment(
+            self.solved.showing(Solution(mdp, self.options, new)),
+            self.place,
+            int(self.order[self.cells - 1]) if self.cells else None,
+            earlier,
+            current,
+            coming is None,
+            changed,
+            self.evaluated,
+            self.exact,
+            tuple(self.errors[place] for place in places) if has_chart else (),
+            progress_text.progress(self.options, earlier, new, part, self.evaluated is not None),
+        )
+
+    def _partial(self, old: Estimate, new: Estimate) -> Estimate:
         """States are updated in order, so part of a sweep is new up to a state, and then old."""
-        old = self._whole()
-        new = self.estimate(self.place + 1) if cells else None
-        if new is None or cells == len(self.order):
-            return new or old
-        done = np.arange(self.mdp.n_states) < self.order[cells]
+        if self.cells == len(self.order):
+            return new
+        done = np.arange(len(old.values)) < self.order[self.cells]
         policy = new.policy
         if old.policy is not None and new.policy is not None:
             policy = np.where(done[:, None], new.policy, old.policy)

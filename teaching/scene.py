@@ -1,0 +1,43 @@
+"""How to set the stage. A lesson's step, the command line and an export all make one of these."""
+
+from dataclasses import dataclass, field
+
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.world.world import World
+
+OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns", "errors", "visits")
+DEFAULT_OVERLAYS = frozenset({"values", "arrows", "rewards"})
+RULE_READINGS = ("gamma", "slip", "step-reward")
+READINGS = (
+    *RULE_READINGS,
+    *("value", "optimal", "success", "death", "mean-steps", "steps", "return"),
+    *("greedy", "wrong-arrows"),  # of a learner
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    world: World
+    solver_options: SolverOptions = field(default_factory=SolverOptions)
+    learner_options: LearnerOptions | None = None
+    seed: int | None = None  # for the Creeper's slips
+
+    overlays: frozenset[str] = DEFAULT_OVERLAYS
+    readings: tuple[str, ...] | None = None  # along the top, if not the activity's usual ones
+    panels: frozenset[str] | None = None  # of the activity's, if not all of them
+    hides_answer: bool = False
+    camera: dict[str, float] = field(default_factory=dict)
+    pinned: int | None = None  # the state whose equation is written out
+    ledger: bool = False
+
+    start: int | None = None
+    speed: float = 1.0
+    paused: bool = False
+    crowd: bool = False
+
+    sweeps: int = 0  # that a planner has already made
+    play: bool = False
+    last_sweep: int | None = None  # where playing stops
+    hurry: int = 0  # a learner's episodes a second
+    steer: bool = False

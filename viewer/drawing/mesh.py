@@ -1,0 +1,147 @@
+"""Everything is drawn as quads in numpy arrays, a layer at a time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from valuecraft.world.arrays import Floats, Ints
+
+TILES_PER_ROW = 16  # in the atlas
+
+# A quad's corners run anticlockwise from its bottom left. In a texture, v runs downwards.
+SQUARE = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], dtype=np.float32)
+
+TOP, BOTTOM, SOUTH, NORTH, EAST, WEST = range(6)
+NORMALS = np.array([(0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1), (1, 0, 0), (-1, 0, 0)])
+CUBE = np.array(
+    [
+        [(0, 1, 1), (1, 1, 1), (1, 1, 0), (0, 1, 0)],
+        [(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)],
+        [(0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)],
+        [(1, 0, 0), (0, 0, 0), (0, 1, 0), (1, 1, 0)],
+        [(1, 0, 1), (1, 0, 0), (1, 1, 0), (1, 1, 1)],
+        [(0, 0, 0), (0, 0, 1), (0, 1, 1), (0, 1, 0)],
+    ]
+)
+SUNLIGHT = np.array([1.0, 0.5, 0.84, 0.74, 0.66, 0.66])  # on each face
+WHITE = (1.0, 1.0, 1.0, 1.0)
+
+Colour: TypeAlias = tuple[float, float, float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Quads:
+    corners: Floats  # (n, 4, 3)
+    uv: Floats  # (n, 4, 2)
+    colours: Floats  # (n, 4, 4)
+
+    def __len__(self) -> int:
+        return len(self.corners)
+
+    def only(self, wanted: ArrayLike) -> "Quads":
+        chosen = np.asarray(wanted)
+        return Quads(self.corners[chosen], self.uv[chosen], self.colours[chosen])
+
+    def moved(self, offset: ArrayLike) -> "Quads":
+        return replace(self, corners=self.corners + np.asarray(offset, dtype=np.float32))
+
+
+class Texture:
+    """[row, column, RGBA] from 0 to 255; or [row, column], for a sheet of white shapes."""
+
+    def __init__(self, pixels: Ints) -> None:
+        """It is padded to powers of two, which the simplest renderers insist on."""
+        self.size = np.array([1 << (side - 1).bit_length() for side in pixels.shape[1::-1]])
+        self.pixels = np.zeros((*self.size[::-1], *pixels.shape[2:]), dtype=np.uint8)
+        self.pixels[: len(pixels), : pixels.shape[1]] = pixels
+        self.version = 0  # which goes up whenever it is painted on
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Quads with one texture.
+
+    solid:  opaque
+    cutout: opaque, but for the texture's holes
+    decal:  blended onto the solid things
+    screen: blended over everything, and measured in pixels from the top left
+    cover:  an opaque screen layer, under which nothing need be drawn
+    """
+
+    quads: Quads
+    texture: Texture | None = None
+    kind: Literal["solid", "cutout", "decal", "screen", "cover"] = "solid"
+    smooth: bool = False
+
+
+Layers: TypeAlias = dict[str, Layer]  # in the order that they are drawn
+
+
+def quads(corners: ArrayLike, uv: ArrayLike = SQUARE, colours: ArrayLike = WHITE) -> Quads:
+    """Quads from arrays that need only broadcast together."""
+    points = np.asarray(corners, dtype=np.float32)
+
+    def spread(values: ArrayLike, width: int) -> Floats:
+        full = np.empty((*points.shape[:-1], width), dtype=np.float32)
+        full[:] = values
+        return full.reshape(-1, 4, width)
+
+    return Quads(points.reshape(-1, 4, 3), spread(uv, 2), spread(colours, 4))
+
+
+NOTHING = quads(np.empty((0, 4, 3)))
+
+
+def join(parts: Iterable[Quads]) -> Quads:
+    columns = zip(
+        *((part.corners, part.uv, part.colours) for part in (NOTHING, *parts)), strict=True
+    )
+    return Quads(*map(np.concatenate, columns))
+
+
+def tile_uv(tiles: ArrayLike, within: Floats = SQUARE, per_row: int = TILES_PER_ROW) -> Floats:
+    """Where tiles lie in their atlas. The inset keeps a tile's neighbours from bleeding in."""
+    row, column = np.divmod(np.asarray(tiles, dtype=np.float32), per_row)
+    return (np.stack([column, row], axis=-1)[..., None, :] + 0.002 + 0.996 * within) / per_row
+
+
+def shade(light: ArrayLike, colour: ArrayLike = WHITE) -> Floats:
+    """RGBA: a colour in so much light."""
+    light = np.asarray(light, dtype=np.float32)
+    lit: Floats = np.stack([light, light, light, np.ones_like(light)], axis=-1)
+    return lit * np.asarray(colour, dtype=np.float32)
+
+
+def boxes(
+    low: ArrayLike, size: ArrayLike, tiles: ArrayLike, colour: ArrayLike = WHITE, crop: bool = False
+) -> Quads:
+    """Sunlit boxes, with one tile or one for each face. `crop` keeps pixels at a block's size."""
+    low, size = (np.reshape(a, (-1, 1, 1, 3)) for a in np.broadcast_arrays(low, size))
+    corners = low + CUBE * size
+    within: Floats = SQUARE
+    if crop:
+        sides = np.abs(corners[:, :, [1, 3]] - corners[:, :, [0]]).sum(axis=-1)
+        within = SQUARE * np.minimum(sides, 1)[:, :, None]
+    colours = shade(SUNLIGHT[:, None], np.reshape(colour, (-1, 1, 1, 4)))
+    return quads(corners, tile_uv(tiles, within), colours)
+
+
+def patches(
+    centres: ArrayLike, size: ArrayLike, uv: ArrayLike = SQUARE, colours: ArrayLike = WHITE
+) -> Quads:
+    """Level squares, facing up."""
+    corners = (CUBE[TOP] - (0.5, 1, 0.5)) * np.reshape(size, (-1, 1, 1))
+    return quads(np.reshape(centres, (-1, 1, 3)) + corners, uv, colours)
+
+
+def rectangles(
+    top_left: ArrayLike, size: ArrayLike, uv: ArrayLike = SQUARE, colours: ArrayLike = WHITE
+) -> Quads:
+    """Quads for a screen layer."""
+    flat = np.reshape(top_left, (-1, 1, 2)) + SQUARE * np.reshape(size, (-1, 1, 2))
+    corners = np.zeros((len(flat), 4, 3), dtype=np.float32)
+    corners[..., :2] = flat
+    return quads(corners, uv, colours)

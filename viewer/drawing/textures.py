@@ -1,0 +1,240 @@
+"""Pixel art, painted by code: one atlas of 16×16 tiles, and the frames of moving lava."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+from zlib import crc32
+
+import numpy as np
+from numpy.random import Generator
+
+from valuecraft.viewer.drawing.mesh import TILES_PER_ROW, Texture
+from valuecraft.world.arrays import Floats, Ints
+
+TILE = 16
+PALE = 128  # this far on from each tile is a pale grey copy, to be painted in any colour
+PALENESS = 0.86
+LAVA_FRAMES = 32
+LAVA_BLOCKS = 4  # the lava's pattern repeats after this many blocks
+
+Painter: TypeAlias = Callable[[Generator], Ints]  # → [row, column, RGBA]
+
+GRASS = "#62a43b #68ab3f #6db243 #76ba4a"
+DIRT = "#6b4a2f #7d5738 #8a6240 #9a7250"
+CREEPER = "#0f7a28 #1fb53a #35d648 #35d648 #7df57e #d6ffd8"
+SKIN = "#e3ac80 #eab58a"
+HAIR = "#c4571c #d9691f #e67e2a"
+
+
+def _colours(names: str) -> Ints:
+    return np.array([list(bytes.fromhex(name[1:].ljust(8, "f"))) for name in names.split()])
+
+
+def speckle(colours: str, grain: tuple[int, int] = (1, 1)) -> Painter:
+    """Random spots of these colours, each `grain` pixels high and wide."""
+
+    def paint(rng: Generator) -> Ints:
+        spots = rng.choice(_colours(colours), (TILE // grain[0], TILE // grain[1]))
+        return spots.repeat(grain[0], axis=0).repeat(grain[1], axis=1)
+
+    return paint
+
+
+def stencil(under: Painter, picture: str, **inks: str) -> Painter:
+    """A picture over another painter's work. Each letter of it is a pixel in that ink."""
+
+    def paint(rng: Generator) -> Ints:
+        pixels = under(rng)
+        letters = np.array([list(row) for row in picture.split()])
+        letters = letters.repeat(TILE // len(letters), 0).repeat(TILE // len(letters[0]), 1)
+        for letter, ink in inks.items():
+            pixels[letters == letter] = speckle(ink)(rng)[letters == letter]
+        return pixels
+
+    return paint
+
+
+def fringe(under: Painter, colours: str) -> Painter:
+    """The side of a block, with its top hanging raggedly over the edge."""
+
+    def paint(rng: Generator) -> Ints:
+        hangs = np.arange(TILE)[:, None] < rng.integers(3, 6, TILE)
+        return np.where(hangs[..., None], speckle(colours)(rng), under(rng))
+
+    return paint
+
+
+def masonry(colours: str, joint: str, height: int, width: int) -> Painter:
+    """Staggered courses of bricks or boards."""
+
+    def paint(rng: Generator) -> Ints:
+        row, column = np.indices((TILE, TILE))
+        column = (column + row // height % 2 * width // 2) % TILE
+        pixels = speckle(colours, (1, 2))(rng)
+        pixels[row % height == 0, :3] += 12
+        pixels[(row % height == height - 1) | (column % width == width - 1)] = _colours(joint)[0]
+        return pixels
+
+    return paint
+
+
+def rings(colours: str, inside: Painter | None = None) -> Painter:
+    """Squares within squares, from the edge inwards."""
+
+    def paint(rng: Generator) -> Ints:
+        from_edge = (7.5 - np.abs(np.indices((TILE, TILE)) - 7.5).max(axis=0)).astype(int)
+        inks = _colours(colours)
+        pixels: Ints = inks[from_edge % len(inks)]
+        pixels[..., :3] += rng.integers(-5, 6, (TILE, TILE, 1))
+        if inside is None:
+            return pixels
+        return np.where((from_edge < len(inks))[..., None], pixels, inside(rng))
+
+    return paint
+
+
+def cobbles(rng: Generator) -> Ints:
+    centres = rng.uniform(0, TILE, (11, 2, 1, 1))
+    apart = np.abs(np.indices((TILE, TILE)) - centres)
+    distances = np.hypot(*np.minimum(apart, TILE - apart).swapaxes(0, 1))
+    nearest, second = np.sort(distances, axis=0)[:2]
+    pixels: Ints = rng.choice(_colours("#858585 #949494 #a5a5a5"), 11)[distances.argmin(axis=0)]
+    pixels[second - nearest < 0.8] = _colours("#666666")[0]
+    pixels[..., :3] += rng.integers(-6, 7, (TILE, TILE, 1))
+    return pixels
+
+
+_NOTHING = speckle("#00000000")
+_ICE = rings("#cfe6ff", speckle("#9cc4f5 #a3caf8 #a3caf8 #aed2fb #c3dfff", (1, 4)))
+_FLOWER = "........ ........ ...p.... ..pcp... ...p.... ...s.s.. ..sss... ...s...."
+
+PAINTERS: dict[str, Painter] = {
+    "white": speckle("#ffffff"),
+    "grass": speckle(GRASS),
+    "grass side": fringe(speckle(DIRT), GRASS),
+    "dirt": speckle(DIRT),
+    "stone": speckle("#7d7d7d #868686 #8e8e8e #999999", (1, 2)),
+    "fence": speckle("#6e4620 #7b5026 #88592b", (2, 1)),
+    "lava": speckle("#d9480f #f76707 #ffa94d", (2, 2)),
+    "goal": rings("#b9800c #fff3a8 #f2bd1d", speckle("#ffd93b #ffe05c #ffd12a #fff08f", (1, 2))),
+    "frozen": _ICE,
+    "ice": stencil(
+        speckle("#7fd0f2 #8ad8f7 #96defa", (2, 4)),
+        "........ ...w.... ..w..... .w....w. .....w.. ....w... ...w...w ......w.",
+        w="#e8faff",
+    ),
+    "soul sand": stencil(
+        speckle("#4a3627 #55402f #5f4a38"),
+        "........ .k.k.... ........ ..k..... .....k.k ........ ......k. ........",
+        k="#251a12",
+    ),
+    "pickaxe": stencil(
+        _NOTHING,
+        "..iiii.. .i...wi. ....w..i ...w...i ..w....i .w.....i w.....i. ........",
+        i="#dfe6ee",
+        w="#a9793f",
+    ),
+    "fence icon": stencil(
+        _NOTHING,
+        ".w....w. .wwwwww. .w....w. .w....w. .wwwwww. .w....w. .w....w. .w....w.",
+        w="#b98c52",
+    ),
+    "hole": rings("#cfe6ff #7fb0e8 #1d3c78 #142b5c", speckle("#0b1a3d #0e2048 #122858", (1, 4))),
+    "portal": rings("#1b1030 #2d1a52 #8a3ffc #b06cff #6a22d6 #c793ff #8a3ffc #e5ccff"),
+    "sand": speckle("#d9cb94 #e0d3a0 #e7dcae #cfc088"),
+    "snow": speckle("#ffffff #f4f9fc #e9f2f7"),
+    "snow side": fringe(speckle(DIRT), "#ffffff #e9f2f7"),
+    "path": speckle("#b29459 #bc9e62 #c4a86d #a88a52"),
+    "path side": fringe(speckle(DIRT), "#b29459 #bc9e62"),
+    "planks": masonry("#b08a52 #bb955c #c39e65", "#7d5f35", 4, 16),
+    "log": rings("#5a4126 #b8935a #a07c48 #b8935a #a07c48 #b8935a #a07c48 #b8935a"),
+    "log side": speckle("#4a351e #5a4126 #6b4f2e #77593a", (4, 1)),
+    "leaves": speckle("#1f5a1c #2b7424 #2b7424 #378a2c #49a238"),
+    "cobblestone": cobbles,
+    "bricks": masonry("#8d8f94 #97999e #a1a3a8", "#5c5e63", 8, 16),
+    "wool": speckle("#dcdcdc #e6e6e6 #efefef #f6f6f6", (1, 2)),
+    "concrete": rings("#c9c9c9", speckle("#d6d6d6 #d9d9d9 #dcdcdc")),
+    "glass": stencil(
+        rings("#f4fbff", speckle("#b4dcee #b9e0f1", (4, 4))),
+        "........ ...w.... ..w..... .w...... ........ ......w. .....w.. ........",
+        w="#f4fbff",
+    ),
+    "water": speckle("#2f6fdb #3578e3 #3578e3 #4a8cee", (1, 4)),
+    "tuft": stencil(
+        _NOTHING, "........ ........ ........ ....s... .s..s... .s.ss.s. ..sss.s. ..ssss..", s=GRASS
+    ),
+    "poppy": stencil(_NOTHING, _FLOWER, p="#e5322d #f04a3a", c="#401010", s="#2f7d25"),
+    "daisy": stencil(_NOTHING, _FLOWER, p="#ffffff", c="#ffd43b", s="#2f7d25"),
+    "creeper": speckle(CREEPER, (2, 2)),
+    "creeper face": stencil(
+        speckle("#35d648 #4be35a #66ee70 #8df88e", (2, 2)),
+        """
+        ................ ................ ................ ..kkkk....kkkk..
+        ..kkkk....kkkk.. ..kkkk....kkkk.. ..kkkk....kkkk.. ......kkkk......
+        ......kkkk...... ....kkkkkkkk.... ....kkkkkkkk.... ....kkkkkkkk....
+        ....kkk..kkk.... ....kk....kk.... ....kk....kk.... ................
+        """,
+        k="#06130a #0b1f0f",
+    ),
+    "creeper foot": stencil(
+        speckle(CREEPER, (2, 4)),
+        ".... .... .... .... .... .... kddk dkkd",
+        k="#10240f",
+        d="#39603a",
+    ),
+    "hair": speckle(HAIR, (2, 2)),
+    "player head": stencil(speckle(SKIN), "hhhh hhhh h..h ....", h=HAIR),
+    "player face": stencil(
+        speckle(SKIN),
+        "hhhhhhhh hhhhhhhh hh.....h ........ .we..ew. ........ ..m..m.. ...mm...",
+        h=HAIR,
+        w="#ffffff",
+        e="#1c3d6e",
+        m="#8a3b2a",
+    ),
+    "shirt": stencil(
+        speckle("#d7263d #e23349", (2, 2)), ". . . w . . . b", w="#ffffff", b="#38281a"
+    ),
+    "sleeve": stencil(speckle(SKIN), "s s . .", s="#d7263d #e23349"),
+    "trousers": stencil(speckle("#27406e #2e4a7d", (2, 4)), ". . . . . . . b", b="#2a2118"),
+}
+_PLACES = {name: place for place, name in enumerate(PAINTERS)}
+
+
+def tile(name: str) -> int:
+    return _PLACES[name]
+
+
+def side_tile(name: str) -> int:
+    return _PLACES.get(f"{name} side", _PLACES[name])
+
+
+def atlas(is_plain: bool = False) -> Texture:
+    """Plain tiles have most of their grain gone, so that figures and numbers stand out."""
+    tiles = np.zeros((TILES_PER_ROW**2, TILE, TILE, 4))
+    for place, (name, paint) in enumerate(PAINTERS.items()):
+        pixels = paint(np.random.default_rng(crc32(name.encode()))).clip(0, 255)
+        tiles[[place, place + PALE]] = pixels
+        grey = pixels[..., :3].mean(axis=2, keepdims=True)
+        tiles[place + PALE, ..., :3] = 255 * PALENESS * (grey / max(grey.mean(), 1)) ** 0.8
+    if is_plain:
+        tiles = 0.4 * tiles + 0.6 * tiles.mean(axis=(1, 2), keepdims=True)
+    rows = tiles.clip(0, 255).reshape(TILES_PER_ROW, TILES_PER_ROW, TILE, TILE, 4).swapaxes(1, 2)
+    return Texture(rows.reshape(TILES_PER_ROW * TILE, -1, 4).astype(np.uint8))
+
+
+def averages(atlas: Texture) -> Floats:
+    """[tile, RGB]."""
+    tiles = atlas.pixels.reshape(TILES_PER_ROW, TILE, TILES_PER_ROW, TILE, 4)
+    return tiles.mean(axis=(1, 3)).reshape(-1, 4)[:, :3]
+
+
+def lava(frame: int) -> Texture:
+    """Whole numbers of waves in space and time, so that it both tiles and loops."""
+    side = TILE * LAVA_BLOCKS
+    rng = np.random.default_rng(7)
+    waves = rng.integers(-8, 9, (16, 2))
+    phases = rng.random(16) + rng.choice([-1, 1], 16) * frame / LAVA_FRAMES
+    along = np.tensordot(waves, np.indices((side, side)) / side, axes=1)
+    heat: Floats = np.sin(2 * np.pi * (along + phases[:, None, None])).sum(axis=0)
+    inks = _colours("#b3270a #d43d0c #ea5a0e #f97c16 #ffa726 #ffd95a").astype(np.uint8)
+    return Texture(inks[np.digitize(heat, [-3.6, -1.6, 0.6, 2.4, 4.2])])

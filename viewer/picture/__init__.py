@@ -1,1 +1,0 @@
-"""That state as layers of quads, with no window."""

@@ -1,0 +1,266 @@
+"""The overlays that float over the blocks: values, names and rewards.
+
+They are drawn on the screen, over the picture and all at one size, so that neither a fence nor the
+Creeper can hide one, and the far ones are as large as the near.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from valuecraft.viewer.drawing.digits import digits_width
+from valuecraft.viewer.drawing.lettering import INK, Lettering, Letterings
+from valuecraft.viewer.drawing.mesh import WHITE, Colour, Layer
+from valuecraft.viewer.space.camera import Box, Camera
+from valuecraft.viewer.space.ground import opaque_kinds
+from valuecraft.viewer.space.survey import Floor
+from valuecraft.viewer.view.field import Field
+from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.blocks import Cell
+from valuecraft.world.text import label, signed
+from valuecraft.world.world import NO_STATE
+
+SMALLEST, LARGEST = 14, 26  # the height of digits in pixels, before scaling
+MOST = 1500  # more would not fit on any screen
+FLOAT, STACKED = 0.2, 0.04  # how far up the screen a label floats, in blocks
+TAG = (0.88, 0.95, 1.0, 1.0)
+NAME_COLOUR = (1.0, 0.93, 0.45, 1.0)
+GAIN, LOSS, NEITHER = (1.0, 0.8, 0.1, 1.0), (0.62, 0.05, 0.1, 1.0), (0.25, 0.27, 0.33, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Spots:
+    """The states of a floor that can be labelled, nearest first, and the size to do it in."""
+
+    floor: Floor
+    camera: Camera
+    states: Ints
+    room: float  # the pixels that the furthest block spans
+    height: int  # of digits
+    smallest: int  # that they may shrink to
+    text_size: float
+    thinned: bool
+    nearest: float  # the pixels that the nearest block spans
+    box: Box  # round them all
+
+    def over(self, cells: ArrayLike, blocks_up: Floats | float) -> Floats:
+        pixels, room = self.camera.project(self.floor.ground.centres(cells))
+        return pixels - np.outer(room * blocks_up, (0, 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    texts: list[str]
+    boxes: Floats  # (n, 4): left, top, right, bottom
+    layer: Layer
+
+    def clear_of(self, feet: Floats, spots: Spots) -> "Labels":
+        """Slide those that would cover the Creeper down to its feet, or up over its head."""
+        pixel, scale = spots.camera.project(feet)
+        room = float(scale)
+        middles, height = (
+            (self.boxes[:, :2] + self.boxes[:, 2:]) / 2,
+            np.ptp(self.boxes[:, 1::2], axis=1),
+        )
+        across, up = ((pixel - middles) / max(room, 1)).T
+        pitch = -spots.camera.axes[2, 1]  # a row's share of a block's width, on the screen
+        give = np.clip(
+            (0.9 * pitch * room - height) / max(0.5 * room, 1), 0, 1
+        )  # before the next label
+        slide = np.interp(up, [-0.25, 0.3, 0.72, 1.2], [0, 0.5, -0.25, 0]) * room * give
+        shifts = np.outer(
+            np.round(slide * np.clip((0.85 - np.abs(across)) / 0.35, 0, 1)), (0, 1, 0)
+        )
+        if not shifts.any():
+            return self
+        letters = np.tile(shifts.repeat([len(text) for text in self.texts], axis=0), (2, 1))
+        layer = replace(self.layer, quads=self.layer.quads.moved(letters[:, None]))
+        return Labels(self.texts, self.boxes + shifts[:, [0, 1, 0, 1]], layer)
+
+
+def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> Spots:
+    cells = floor.world.cells[floor.states]
+    pixels, room = camera.project(floor.ground.centres(cells))
+    shown = np.flatnonzero((room > 0) & ((pixels >= 0) & (pixels < camera.size)).all(axis=1))
+
+    # Where blocks are narrower than a label, take every second one, or fourth, and the goals.
+    smallest = SMALLEST * min(text_size, 1) * max(1, 0.8 * scale)
+    stride = 2 ** np.ceil(np.log2(np.maximum(2.7 * smallest / room[shown], 1))).astype(int)
+    in_step = ((cells[shown] - floor.world.level.start)[:, ::2] % stride[:, None] == 0).all(axis=1)
+    shown = shown[in_step | floor.world.mdp.goal[floor.states[shown]]]
+    shown = shown[np.argsort(-room[shown], kind="stable")[:MOST]]
+    floating = floor.ground.centres(cells[shown], lift=0.05) + FLOAT * camera.axes[1]
+    shown = shown[~floor.ground.hides(floating, camera.eye)]
+
+    least = float(room[shown].min(initial=camera.focal if len(shown) else 1))
+    height = max(smallest, min(0.25 * least, LARGEST * scale) * text_size)
+    low, high = pixels[shown].min(axis=0, initial=1e9), pixels[shown].max(axis=0, initial=-1e9)
+    return Spots(
+        floor,
+        camera,
+        floor.states[shown],
+        least,
+        round(height),
+        round(smallest),
+        text_size,
+        bool(stride.max(initial=1) > 1),
+        float(room[shown].max(initial=0)),
+        Box(*(low - least / 2), *(high - low + least)),
+    )
+
+
+def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -> Labels:
+    """As many decimals as there is room for, in digits as large as there is room for.
+
+    They are `stacked` when a name or a badge goes over each.
+    """
+    assert field.numbers is not None
+    is_blank = spots.floor.world.mdp.terminal[spots.states] | np.isnan(field.numbers[spots.states])
+    states = spots.states[~is_blank]
+    numbers, large = field.numbers[states].tolist(), spots.text_size > 1.3
+    # The decimals, the share of a block's width, and the height at which that form will do.
+    roomy = spots.height if large else 1.3 * spots.smallest
+    forms = (
+        (4, 0.86, roomy),
+        (3, 0.72, roomy),
+        (2, 0.86, spots.height if large else 0.92 * spots.smallest),
+    )
+    for decimals, share, enough in forms:
+        if decimals > 2 and share * spots.room < 2 * enough:
+            continue
+        texts = [label(value, decimals) for value in numbers]
+        if field.has_signs:
+            texts = [f"+{t}" if n > 0 else t for t, n in zip(texts, numbers, strict=True)]
+        if (fits := share * spots.room / widest(texts)) >= enough:
+            break
+    else:
+        texts = list(map(without_zero, texts))
+        fits = 0.9 * spots.room / widest(texts)
+    height = np.clip(fits, spots.smallest, max(spots.smallest, spots.height * 0.85**stacked))
+    centres = spots.over(spots.floor.world.cells[states], STACKED if stacked else FLOAT)
+    return write(letterings.digits(int(height)), texts, centres, WHITE)
+
+
+def widest(texts: Sequence[str]) -> float:
+    """In digits' heights, with the outline. One or two odd ones don't shrink all the rest."""
+    widths = sorted(map(digits_width, texts)) or [0]
+    return min(widths[-1], max(widths[len(widths) * 9 // 10], 0.8 * widths[-1])) + 0.3
+
+
+def without_zero(text: str) -> str:
+    return text.replace("0.", ".", 1) if text.lstrip("+-").startswith("0.") else text
+
+
+def names(letterings: Letterings, spots: Spots, over_values: bool) -> Labels:
+    world = spots.floor.world
+    fences = _named_but_no_state(spots.floor)
+    texts = [*map(world.name, spots.states), *fences.values()][:MOST]
+    cells = [*world.cells[spots.states], *fences][:MOST]
+    size = spots.height * (0.8 if over_values else 1.05) * (1.25 if world.level.names else 1)
+    writer = letterings.words(round(size), frozenset("0123456789,").union(*texts))
+    centres = spots.over(cells, FLOAT)
+    if over_values:
+        centres = spots.over(cells, STACKED) - (0, 0.5 * (spots.height + size) + 1)
+    return write(writer, texts, centres, NAME_COLOUR)
+
+
+def _named_but_no_state(floor: Floor) -> dict[Cell, str]:
+    world = floor.world
+    return {
+        (x, _top(floor, x, z), z): name
+        for (x, z), name in world.level.names.items()
+        if world.state_at[x, :, z].max() == NO_STATE
+    }
+
+
+def _top(floor: Floor, x: int, z: int) -> int:
+    level, column = floor.world.level, floor.world.level.blocks[x, : floor.ground.cut, z]
+    return int(np.flatnonzero(opaque_kinds(level)[column]).max(initial=-1)) + 1
+
+
+def rewards(letterings: Letterings, spots: Spots, named: bool) -> Layer:
+    """A badge on every block that pays a reward of its own, on arrival or on exit."""
+    floor, level, paid = spots.floor, spots.floor.world.level, []
+    cells = np.vstack([floor.world.cells[spots.states], floor.features.respawns])
+    pays = level.table(lambda block: (block.reward, block.exit_reward) != (None, None))
+    for cell in cells[pays[level.ground(cells)]]:
+        block = level.block_under(cell)
+        # Where there is no choice, the badge takes the arrow's place. Else it takes the name's.
+        choice = not (block.ends or block.respawn or block.teleport)
+        own = [("", block.reward), ("exit ", block.exit_reward)]
+        for place, (word, amount) in enumerate(pair for pair in own if pair[1] is not None):
+            on_top = choice != bool(place)
+            if not (on_top and named):
+                paid.append((cell, 0.31 if on_top else -0.25, amount, word))
+    places, up, amounts, words = zip(*paid, strict=True) if paid else ((),) * 4
+    share = 0.16 if any(words) else 0.21  # of a block's width
+    if max(up, default=0) > 0:
+        share = 0.13
+    height = np.clip(share * spots.room, 0.65 * spots.smallest, 0.85 * spots.height)
+    return badges(letterings, amounts, spots.over(places, np.array(up)), round(height), words)
+
+
+def tags(letterings: Letterings, spots: Spots) -> Layer:
+    """Words for the wind, and for blocks that send the Creeper back, if there is room for them."""
+    shown = spots.floor.features.tags if spots.room > 3.3 * spots.smallest else []
+    size = round(min(0.9 * spots.height, 0.22 * spots.room))
+    return plates(
+        letterings,
+        [text for text, _ in shown],
+        spots.over([cell for _, cell in shown], 0),
+        size,
+        TAG,
+    )
+
+
+def plates(
+    letterings: Letterings, texts: Sequence[str], centres: Floats, size: int, colour: Colour
+) -> Layer:
+    writer = letterings.words(max(size, 8), frozenset(" ").union(*texts))
+    sizes = writer.sizes(texts) + np.array([size // 3, 0])
+    return writer.layer(
+        writer.pills(centres, sizes, colour), writer.write(texts, centres, INK, False)
+    )
+
+
+def badges(
+    letterings: Letterings,
+    amounts: Sequence[float],
+    centres: Floats,
+    height: int,
+    words: Sequence[str] = ("",),
+) -> Layer:
+    """A reward always has its sign and a plate behind it. A value never has a plate."""
+    digits = letterings.digits(height)
+    texts = [word + signed(amount) for word, amount in zip(words, amounts, strict=True)]
+    signs = np.sign(amounts).astype(int)
+    plates, inks = np.array([NEITHER, GAIN, LOSS])[signs], np.array([WHITE, INK, WHITE])[signs]
+    sizes = digits.sizes(texts) + np.round(np.array([0.7, 0.3]) * height)
+    return digits.layer(
+        digits.pills(centres, sizes + 2 * digits.edge, inks),
+        digits.pills(centres, sizes, plates),
+        digits.write(texts, centres + np.array([height / 14, 0]), inks, outline=False),
+    )
+
+
+def write(writer: Lettering, texts: list[str], centres: Floats, colours: ArrayLike) -> Labels:
+    """Write the texts, leaving out any that would touch one before it."""
+    half = writer.sizes(texts) / 2
+    across, down = (
+        np.abs(c[:, None] - c) < h[:, None] + h for c, h in zip(centres.T, half.T, strict=True)
+    )
+    touches = np.triu(across & down, k=1)
+    keep = np.ones(len(texts), dtype=bool)
+    for place in np.flatnonzero(touches.any(axis=1)):
+        keep &= ~(touches[place] & keep[place])
+    kept = [text for text, wanted in zip(texts, keep, strict=True) if wanted]
+    boxes = np.hstack([centres - half, centres + half])[keep]
+    return Labels(
+        kept,
+        boxes,
+        writer.layer(
+            writer.write(kept, centres[keep], np.broadcast_to(colours, (len(texts), 4))[keep])
+        ),
+    )

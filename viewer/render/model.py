@@ -1,0 +1,97 @@
+"""A building from afar: a model of it in blocks, as coarse as it must be to draw quickly."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.drawing import mesh
+from valuecraft.viewer.drawing.mesh import Layer, Quads, Texture
+from valuecraft.viewer.drawing.textures import tile
+from valuecraft.viewer.drawing.voxels import Voxels, appearances
+from valuecraft.viewer.render import chunks
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.survey import TALL
+from valuecraft.viewer.view import heat
+from valuecraft.viewer.view.field import Field
+from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.blocks import Matter
+from valuecraft.world.level import Level
+
+MOST_FACES = 50_000
+WIDEST = 160  # blocks; a level that is wider, and not tall, is better as a sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    size: tuple[int, ...]
+    atlas: Texture
+    quads: Quads
+    blocks: Ints  # [x, y or z; quad]: a block just inside each
+    is_top: Bools
+    grain: int  # how many blocks wide its blocks are
+
+    def layer(self, near: frozenset[chunks.Place], band: range) -> Layer:
+        """Less the chunks that are drawn in full."""
+        if not near:
+            return Layer(self.quads, self.atlas)
+        drawn = np.zeros(np.add(self.size, self.grain) // chunks.SIDE + 2, dtype=bool)
+        for place in near:
+            drawn[place] = True
+        x, y, z = self.blocks
+        in_full = drawn[x // chunks.SIDE, z // chunks.SIDE] & (y >= band.start) & (y < band.stop)
+        return Layer(self.quads.only(~in_full), self.atlas)
+
+
+def suits(level: Level) -> bool:
+    width, height, depth = level.blocks.shape
+    return not level.from_map and (height > TALL or width * depth <= WIDEST**2)
+
+
+def model_of(cache: Cache, atlas: Texture, ground: Ground, field: Field | None) -> Model:
+    model = cache(_bare)(atlas, ground)
+    return _heated(model, field) if field and field.floor.on_top.shape == model.size else model
+
+
+def _bare(atlas: Texture, ground: Ground) -> Model:
+    looks, cut, grain = appearances(ground.level.palette)[ground.level.blocks], ground.cut, 1
+    while _faces(looks[:, :cut] > 0) > MOST_FACES:
+        looks, cut, grain = _halved(looks[:, :cut]), None, grain * 2
+    quads = Voxels(looks, cut).still()
+    quads = replace(quads, corners=quads.corners * grain)
+    first, second, _, last = quads.corners.swapaxes(0, 1)
+    outwards = np.sign(np.cross(second - first, last - first))
+    blocks = (quads.corners.mean(axis=1) - 0.01 * outwards).astype(int).T
+    return Model(ground.shape[::2], atlas, quads, blocks, outwards[:, 1] > 0, grain)
+
+
+def _faces(filled: Bools) -> int:
+    """Those underneath are never drawn."""
+    across, up, along = (np.count_nonzero(np.diff(filled, 1, a, False, False)) for a in range(3))
+    return int(across + up // 2 + along)
+
+
+def _halved(looks: Ints) -> Ints:
+    """Each 2×2×2 becomes one block, like the highest of them. Fences are too thin to count."""
+    looks = np.pad(looks, [(0, side % 2) for side in looks.shape])
+    halved = np.zeros_like(looks[::2, ::2, ::2])
+    for y, x, z in np.ndindex(2, 2, 2):
+        part = looks[x::2, y::2, z::2]
+        np.copyto(halved, part, where=(part > 0) & (part & 3 != Matter.FENCE))
+    return halved
+
+
+def _heated(model: Model, field: Field) -> Model:
+    """The tops that the Creeper can stand on take the colours of their values."""
+    assert field.scale and field.numbers is not None
+    cells, choosing = field.floor.world.cells, field.floor.choosing
+    choosing = choosing[~np.isnan(field.numbers[choosing])]
+    state_on = np.full(np.array(model.size) // model.grain + 2, -1)
+    state_on[tuple(cells[choosing].T[::2] // model.grain)] = choosing
+    x, y, z = model.blocks
+    states = state_on[x // model.grain, z // model.grain]
+    stood_on = model.is_top & (np.abs(cells[states, 1] - y - 1) < model.grain) & (states >= 0)
+    uv, colours = model.quads.uv.copy(), model.quads.colours.copy()
+    uv[stood_on] = mesh.tile_uv(tile("white"))
+    colours[stood_on] = heat.rgba(field.scale, field.numbers[states[stood_on]])[:, None]
+    return replace(model, quads=Quads(model.quads.corners, uv, colours))

@@ -1,0 +1,129 @@
+"""A view's field, and how its parts share each block."""
+
+import numpy as np
+
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.drawing import mesh
+from valuecraft.viewer.drawing.font import Font
+from valuecraft.viewer.drawing.lettering import Letterings
+from valuecraft.viewer.drawing.mesh import WHITE, Layer, Layers, Quads, Texture
+from valuecraft.viewer.render import arrows, decals, effects, labels, wedges
+from valuecraft.viewer.render.labels import Spots
+from valuecraft.viewer.space.motion import FIGURE_HEIGHT, UP
+from valuecraft.viewer.space.survey import Floor
+from valuecraft.viewer.view import View
+from valuecraft.viewer.view.field import Field
+from valuecraft.world.blocks import Cell
+
+SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
+SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
+WORD_COLOURS = {"slipped!": effects.SLIP_TRAIL, "exploring": effects.EXPLORING}
+ARROW_PLACES = ((0.7, 0), (0.46, 0.2), (0.36, 0.3))  # size and shift, by the labels above it
+
+
+class Overlays:
+    def __init__(self, font: Font, atlas: Texture) -> None:
+        self.cache, self.atlas, self.letterings = Cache(), atlas, Letterings(font)
+
+    def on_the_ground(self, view: View, spots: Spots, underfoot: Quads) -> Layers:
+        cache, field, floor, layers = self.cache, view.field, spots.floor, {}
+        if field.colours == "wedges":
+            layers["wedges"] = cache(wedges.wedges)(floor, field)
+        elif field.colours == "tiles":
+            layers["heat"] = cache(decals.heat_tiles)(floor, field)
+
+        marks = [underfoot, cache(_outlines)(floor, view.inspected, view.successors)]
+        if field.changed is not None and view.flash:
+            marks.insert(0, decals.tinted(floor, field.changed, (1, 1, 0.75, 0.8 * view.flash)))
+        if field.wrong is not None:
+            marks.insert(0, decals.tinted(floor, field.wrong, (0.85, 0.05, 0.1, 0.9)))
+        layers["trail"] = Layer(mesh.join(marks), kind="decal")
+
+        if field.arrows and spots.nearest > SMALLEST_ARROW and not self._q_numbers(spots, field):
+            size, shift = ARROW_PLACES[field.writes_numbers + self._is_stacked(spots, field)]
+            size, shift = (0.5, 0) if field.colours == "wedges" else (size, shift)
+            yaw = round(view.orbit.yaw / 15) * 15
+            layers["arrows"] = self._arrows(cache(arrows.of_field)(floor, field, size, shift, yaw))
+        if view.ghost:
+            layers["ghost"] = Layer(cache(decals.ghost)(view.ghost), self.atlas, "decal")
+        actors = view.actors
+        if actors.move and actors.burst and actors.burst.kind == "slips":
+            layers["meant"] = self._arrows(arrows.meant(floor.ground, actors.move))
+        return layers
+
+    def floating(self, view: View, spots: Spots, top: float) -> Layers:
+        cache, field, letterings = self.cache, view.field, self.letterings
+        is_stacked = self._is_stacked(spots, field)
+        layers = {"tags": cache(labels.tags)(letterings, spots)}
+        if field.rewards:
+            layers["rewards"] = cache(labels.rewards)(letterings, spots, field.names)
+        if field.names:
+            layers["names"] = cache(labels.names)(letterings, spots, field.writes_numbers).layer
+        if field.writes_numbers:
+            numbers = cache(labels.numbers)(letterings, spots, field, is_stacked)
+            if view.actors.creeper and not is_stacked:
+                numbers = numbers.clear_of(spots.floor.ground.riding(view.actors.place), spots)
+            layers["values"] = numbers.layer
+        if q := self._q_numbers(spots, field):
+            layers["q"] = q
+        is_crowded = field.writes_numbers and (spots.thinned or not len(spots.floor.states))
+        if view.can_zoom and (is_crowded or (field.colours == "wedges" and not q)):
+            where = spots.camera.centre[0], top + spots.smallest
+            layers["zoom"] = cache(_zoom_hint)(letterings, where, spots.smallest)
+        return layers | self._pop_ups(view, spots)
+
+    def _arrows(self, quads: Quads) -> Layer:
+        return Layer(quads, self.cache(arrows.sheet)(), "decal", smooth=True)
+
+    def _q_numbers(self, spots: Spots, field: Field) -> Layer | None:
+        if field.colours != "wedges":
+            return None
+        return self.cache(wedges.numbers)(self.letterings, spots, field)
+
+    def _is_stacked(self, spots: Spots, field: Field) -> bool:
+        """Whether blocks have something over their values."""
+        return field.names or (field.rewards and self.cache(_pays_on_the_way)(spots.floor))
+
+    def _pop_ups(self, view: View, spots: Spots) -> Layers:
+        """Over the Creeper's head: the reward just paid, and a word when it slips or explores."""
+        actors, layers = view.actors, {}
+        if view.field.rewards and (paid := actors.paid):
+            # It rises between two columns of values, so that it covers little of either.
+            pixel = spots.over([paid.cell], 0.55 + 0.5 * paid.age**0.5) - (0.5 * spots.room, 0)
+            size = round(spots.height * (1.3 if paid.is_final else 0.75))
+            badge = self.cache(_badge, keep=4)(self.letterings, paid.reward, size)
+            layers["paid"] = Layer(
+                badge.quads.moved((*pixel[0].round(), 0)), badge.texture, "screen"
+            )
+        for row, word in enumerate(actors.words):
+            feet, size = spots.floor.ground.riding(actors.place), round(spots.height * 1.2)
+            pixel = spots.camera.project([feet + UP * (FIGURE_HEIGHT + 0.6)])[0] - (
+                0,
+                1.7 * size * row,
+            )
+            layers[word] = labels.plates(self.letterings, [word], pixel, size, WORD_COLOURS[word])
+        return layers
+
+
+def _outlines(floor: Floor, inspected: tuple[Cell, ...], successors: tuple[Cell, ...]) -> Quads:
+    return mesh.join(
+        decals.frames(floor.ground.centres(list(filter(floor.shows, cells))), colour, reach=0.46)
+        for cells, colour in ((successors, SUCCESSOR), (inspected, WHITE))
+    )
+
+
+def _badge(letterings: Letterings, reward: float, size: int) -> Layer:
+    return labels.badges(letterings, [reward], np.zeros((1, 2)), size)
+
+
+def _zoom_hint(letterings: Letterings, where: tuple[float, float], size: int) -> Layer:
+    words = ["Zoom in to see every number"]
+    return labels.plates(letterings, words, np.array([where]), size, labels.TAG)
+
+
+def _pays_on_the_way(floor: Floor) -> bool:
+    level = floor.world.level
+    pays = level.table(
+        lambda b: b.reward is not None or (b.exit_reward is not None and not b.teleport)
+    )
+    return bool(pays[level.ground(floor.world.cells[floor.choosing])].any())

@@ -1,0 +1,205 @@
+"""A user at a simulation: it takes keys, clicks, drags and scrolling, and gives frames."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import dist
+
+import numpy as np
+
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.drawing.font import Font
+from valuecraft.viewer.renderer import Frame, Renderer
+from valuecraft.viewer.sim import controls
+from valuecraft.viewer.sim.brush import BREAK, Brush, Stroke, Tool
+from valuecraft.viewer.sim.describe import view_of
+from valuecraft.viewer.sim.keys import ARROWS, Key
+from valuecraft.viewer.sim.simulation import Simulation
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.survey import Floor
+from valuecraft.viewer.view.panels import Button, Slider, controls_in
+from valuecraft.world.errors import InputError
+
+STROKE_PIXELS = 6  # between the points of a drag that are painted
+CLICK_PIXELS = 5  # a press that strays further is a drag
+DEGREES_PER_PIXEL = 0.3
+ARROW_PIXELS = 25  # an arrow key acts like a drag this long
+SCROLL_STEP = 1.1
+SCROLLS_PER_FRAME = 2  # a trackpad sends dozens at a flick
+
+Pixel = tuple[float, float]
+
+
+@dataclass
+class Press:
+    began: Pixel
+    last: Pixel
+    is_left: bool
+    pans: bool
+    panel: str
+    control: str
+    ground: Ground  # as it was then
+    is_drag: bool = False
+
+
+class Session:
+    def __init__(self, sim: Simulation, font: Font) -> None:
+        self.sim, self.renderer, self.cache = sim, Renderer(font, sim.host.workers), Cache()
+        self.press: Press | None = None
+        self.scrolls = 0
+        self.draw()
+
+    def advance(self, seconds: float) -> Frame:
+        sim, self.scrolls = self.sim, 0
+        with self._telling_of_errors():
+            sim.advance(seconds)
+        if sim.game.rig.following:
+            followed = sim.activity.player or self.frame.view.actors
+            sim.game.rig.look_at(self.frame.camera, np.maximum(followed.place, 0))
+        return self.draw()
+
+    def draw(self) -> Frame:
+        self.frame = self.renderer.draw(view_of(self.sim))  # what the user is looking at
+        if self.frame.is_far != self.sim.display.is_far:
+            self.sim.display.is_far = self.frame.is_far
+            self.frame = self.renderer.draw(view_of(self.sim))
+        return self.frame
+
+    @contextmanager
+    def _telling_of_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.sim.display.say(str(error))
+
+    def key(self, key: Key) -> None:
+        with self._telling_of_errors():
+            if not controls.press(self.sim, key) and key.name in ARROWS:
+                right, down = ARROWS[key.name]
+                self._drag(-right * ARROW_PIXELS, -down * ARROW_PIXELS, key.shift)
+
+    def hold(self, places: set[str]) -> None:
+        self.sim.activity.hold(places)
+
+    def scroll(self, up: int) -> None:
+        self.scrolls += 1
+        if isinstance(slider := self._control(self.sim.display.pointed_at), Slider):
+            if self.scrolls == 1:
+                slider.nudge(up)
+        elif self.scrolls <= SCROLLS_PER_FRAME:
+            self.sim.game.rig.zoom(SCROLL_STEP**up)
+
+    def button_down(self, pixel: Pixel, is_left: bool = True, shift: bool = False) -> None:
+        pans, (panel, control) = shift or not is_left, self._under(pixel)
+        dialog, self.press = self.sim.display.dialog, None
+        with self._telling_of_errors():
+            if dialog and panel != dialog.name and not dialog.click_away(control):
+                return
+            self.press = Press(pixel, pixel, is_left, pans, panel, control, self.frame.view.ground)
+        if self.press and not pans and (brush := self._brush_at(pixel)):
+            self._begin_stroke(self.press, brush, brush.tool)
+        self.point_at(pixel)
+
+    def point_at(self, pixel: Pixel | None) -> None:
+        press = self.press
+        self._hover(pixel)
+        if press is None or pixel is None:
+            return
+        press.is_drag |= dist(pixel, press.began) > CLICK_PIXELS
+        slider, track = self._control(press.control), self.frame.hud.target(press.control)
+        if isinstance(slider, Slider) and track:
+            slider.drag(min(max((pixel[0] - track.left) / track.width, 0), 1))
+        elif press.is_drag and not press.panel:
+            if self.sim.is_painting:
+                count = 1 + int(dist(press.last, pixel) / STROKE_PIXELS)
+                for x, y in np.linspace(press.last, pixel, count + 1)[1:].tolist():
+                    self._paint(press, (x, y))
+            else:
+                self._drag(pixel[0] - press.last[0], pixel[1] - press.last[1], press.pans)
+            press.last = pixel
+
+    def button_up(self, pixel: Pixel | None) -> None:
+        self.point_at(pixel)
+        press, self.press, brush = self.press, None, self.sim.activity.brush
+        if press and not press.is_drag and not self.sim.is_painting:
+            with self._telling_of_errors():
+                self._click(press)
+        if brush:
+            brush.stroke = None
+
+    def _click(self, press: Press) -> None:
+        sim, game = self.sim, self.sim.game
+        if not press.is_left:
+            if brush := self._brush_at(press.began):
+                self._begin_stroke(press, brush, BREAK)
+        elif isinstance(button := self._control(press.control), Button):
+            button.act()
+        elif press.panel or sim.activity.brush or sim.base.holds_the_level:
+            return
+        elif (state := self._state_at(press.began)) is not None:
+            if game.pinned is not None:
+                game.pinned = state
+            if game.world.mdp.terminal[state]:
+                raise InputError("An episode ends on that block, so it can't start there.")
+            sim.activity.click(state)
+
+    def _under(self, pixel: Pixel) -> tuple[str, str]:
+        """The names of the panel and the control there. Some panels are seen through."""
+        edges = {panel.name: panel.edges for panel in self.frame.view.panels}
+        for name, placed in reversed(self.frame.hud.panels.items()):
+            if (
+                placed.box.contains(*pixel)
+                and edges[name] != ("spare",)
+                and name not in ("tip", "message")
+            ):
+                targets = placed.drawn.canvas.targets
+                return name, next((each for each in targets if placed.reaches(each, pixel)), "")
+        return "", ""
+
+    def _control(self, name: str) -> Button | Slider | None:
+        panels = reversed(self.frame.view.panels) if name else ()
+        controls = (each for panel in panels for each in controls_in(panel.contents))
+        return next((each for each in controls if each.name == name), None)
+
+    def _hover(self, pixel: Pixel | None) -> None:
+        display, game, brush = self.sim.display, self.sim.game, self.sim.activity.brush
+        was, display.pointer = display.pointer, pixel
+        panel, control = self._under(pixel) if pixel else ("", "")
+        is_dragging = self.press is not None and self.press.is_drag
+        display.pointed_at = "" if is_dragging else control
+        if brush:
+            brush.aim = None
+        if pixel is None or panel or is_dragging or display.dialog:
+            game.hovered = None
+        elif brush and self._brush_at(pixel) and not brush.stroke:
+            brush.aim = self.cache(Ground.aim)(self.frame.view.ground, self.frame.camera, pixel)
+        elif not brush and (was not in (None, pixel) or game.hovered is not None):
+            game.hovered = self._state_at(pixel)  # but not for a pointer that was left lying
+
+    def _brush_at(self, pixel: Pixel) -> Brush | None:
+        activity = self.sim.activity
+        is_on_show = self.frame.view.ground.shape[::2] == activity.level.blocks.shape[::2]
+        is_clear = not (self.sim.display.dialog or self._under(pixel)[0])
+        return activity.brush if is_on_show and is_clear else None
+
+    def _begin_stroke(self, press: Press, brush: Brush, tool: Tool | None) -> None:
+        """A press that misses the level turns the camera instead."""
+        if aim := press.ground.aim(self.frame.camera, press.began):
+            brush.stroke = Stroke(press.ground.level, aim, tool)
+            self._paint(press, press.began)
+
+    def _paint(self, press: Press, pixel: Pixel) -> None:
+        activity = self.sim.activity
+        if activity.brush and (aim := press.ground.aim(self.frame.camera, pixel)):
+            with self._telling_of_errors():
+                activity.brush.apply(activity.history, aim)
+
+    def _state_at(self, pixel: Pixel) -> int | None:
+        cell = self.cache(Floor.pick)(self.frame.spots.floor, self.frame.camera, pixel)
+        return self.sim.game.state_at(cell)
+
+    def _drag(self, right: float, down: float, pans: bool) -> None:
+        if pans != self.sim.display.dragging_pans:
+            self.sim.game.rig.pan(self.frame.camera, right, down)
+        else:
+            self.sim.game.rig.turn(-right * DEGREES_PER_PIXEL, down * DEGREES_PER_PIXEL)

@@ -1,0 +1,1 @@
+"""The desktop window, and files. Each only draws quads and passes on events."""

@@ -1,0 +1,43 @@
+"""Drawing the font's master letters with Pillow. Other scripts come from the system's fonts."""
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from valuecraft.viewer.drawing.font import BASELINE, CHARACTERS, FILE, HEIGHT, MARGIN, SIZE, Font
+from valuecraft.world.arrays import Ints
+
+
+def desktop_font() -> Font:
+    return Font({}, _Foundry().draw)
+
+
+class _Foundry:
+    def __init__(self) -> None:
+        self.own = ImageFont.truetype(FILE, SIZE, layout_engine=ImageFont.Layout.BASIC)
+        self.found: list[str] = []  # system fonts that have served before
+
+    def draw(self, piece: str) -> Ints:
+        font = self.own if piece[0] in CHARACTERS else self._system_font(piece)
+        master = Image.new("L", (round(font.getlength(piece)) + 2 * MARGIN, HEIGHT))
+        ImageDraw.Draw(master).text((MARGIN, BASELINE), piece, 255, font, anchor="ls")
+        return np.asarray(master)
+
+    def _system_font(self, piece: str) -> ImageFont.FreeTypeFont:
+        from matplotlib.font_manager import fontManager
+        from matplotlib.ft2font import FT2Font
+
+        upright = sorted(
+            fontManager.ttflist,
+            key=lambda f: (f.style != "normal", f.weight != 400, "Sans" not in f.name),
+        )
+        # A last resort has every character, as a box.
+        files = [f.fname for f in upright if "lastresort" not in f.name.lower().replace(" ", "")]
+        for file in dict.fromkeys([*self.found, *files]):
+            try:
+                has = FT2Font(file).get_char_index
+                if all(has(ord(character)) for character in piece):
+                    self.found.append(file)
+                    return ImageFont.truetype(file, SIZE)
+            except (OSError, RuntimeError):  # it has gone, or has pictures at only one size
+                continue
+        return self.own

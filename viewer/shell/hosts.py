@@ -1,0 +1,58 @@
+"""What the desktop gives a simulation."""
+
+import io
+from dataclasses import replace
+from threading import Lock
+
+import numpy as np
+
+from valuecraft.agents.learners.options import LearnerOptions
+from valuecraft.levels.catalog import Catalog
+from valuecraft.teaching.lesson import Step
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.jobs import AtOnce, Threads
+from valuecraft.viewer.sim.host import Host
+from valuecraft.viewer.sim.practice import USUAL
+from valuecraft.world.arrays import Ints
+
+SEEDS, EPISODES = 30, 500  # for a figure of learning curves
+
+
+def for_a_window(catalog: Catalog | None = None) -> Host:
+    return Host(Threads(), catalog or Catalog(), draw_figure=_Figures().draw)
+
+
+def for_files(catalog: Catalog | None = None) -> Host:
+    return Host(AtOnce(), catalog or Catalog(), is_interactive=False)
+
+
+class _Figures:
+    """One is drawn at a time, and the last is kept: it may have been asked for a step early."""
+
+    def __init__(self) -> None:
+        self._drawing, self._cache = Lock(), Cache()
+
+    def draw(self, step: Step) -> Ints:
+        with self._drawing:
+            return self._cache(figure_of, keep=2)(step)
+
+
+def figure_of(step: Step) -> Ints:
+    from PIL import Image
+
+    from valuecraft.viewer.flat import curves, plots
+
+    world, options = step.scene.world, step.scene.solver_options
+    with plots.drawing(picture := io.BytesIO(), ".png") as figure:
+        if step.figure == "convergence":
+            plots.convergence(figure, world, options.init, options.seed)
+        elif step.figure == "start-value":
+            plots.value_against_gamma(figure, world)
+        else:
+            given = step.compared or LearnerOptions(episodes=0)
+            rates = {name: usual for name, usual in USUAL.items() if getattr(given, name) is None}
+            learner_options = replace(given, episodes=given.episodes or EPISODES, **rates)  # type: ignore[arg-type]
+            methods = dict.fromkeys(("q-learning", "sarsa", learner_options.method))
+            compared = [replace(learner_options, method=method) for method in methods]
+            curves.learning_curves(figure, world, compared, SEEDS, lambda share: None)
+    return np.asarray(Image.open(picture).convert("RGBA"))

@@ -1,0 +1,40 @@
+"""A student's own values steer the Creeper, and the wrong ones are red."""
+
+from functools import partial
+
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.viewer.sim import equation_text, fields
+from valuecraft.viewer.sim.activities.activity import Activity
+from valuecraft.viewer.sim.equation_text import Working
+from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.view.field import Field
+from valuecraft.viewer.view.panels import Panel, Text, phrase
+from valuecraft.world.text import counted
+
+
+class Homework(Activity):
+    name = "Homework"
+    about = "See your own values at work"
+    holds_the_level = True
+
+    def __init__(self, game: Game, card: Scorecard) -> None:
+        super().__init__(game)
+        self.card, self._shown = card, game.live.solved.showing(card.guess)
+
+    @property
+    def shown(self) -> Solved:
+        return self._shown
+
+    def field(self, lens: fields.Lens) -> partial[Field]:
+        return partial(fields.marked, lens, self.shown, self.card)
+
+    def working(self, state: int | None) -> Working | None:
+        return None if state is None else equation_text.marking(self.game.world, self.card, state)
+
+    def panels(self) -> list[Panel]:
+        words = "Your own values steer the Creeper, and every one of them is right."
+        if wrong := int(self.card.wrong_values.sum()):
+            found = f"{counted(wrong, 'block')}, in red, {'is' if wrong == 1 else 'are'} wrong"
+            words = f"Your own values steer the Creeper. {found}: point at one to compare."
+        return [Panel("caption", Text(phrase(words), most_lines=3, align=0.5), ("bottom",))]

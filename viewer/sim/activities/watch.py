@@ -1,0 +1,24 @@
+"""Watching the Creeper follow the optimal values."""
+
+from valuecraft.viewer.sim import narration
+from valuecraft.viewer.sim.activities.activity import Activity
+from valuecraft.viewer.view.panels import WHITE, YELLOW, Panel, Run, Text
+
+
+class Watch(Activity):
+    name = "Watch"
+    about = "Watch the Creeper follow the values"
+    gestures = {"Point": "A block's equation", "Click": "Start from that block"}  # noqa: RUF012
+    bar = ("Pause", "Values", "Edit", "Levels")
+
+    def panels(self) -> list[Panel]:
+        game, live = self.game, self.game.live
+        is_as_written = not game.document.is_edited and live.rules == live.home_rules
+        about = (
+            game.world.level.description if is_as_written and not game.display.presenting else ""
+        )
+        surprises = narration.surprises(game)
+        if not (about or surprises):
+            return []
+        words = Run(f"{about} ".lstrip(), WHITE), Run(surprises, YELLOW)
+        return [Panel("caption", Text(words, most_lines=3, align=0.5), ("bottom",))]

@@ -1,0 +1,63 @@
+"""The lab's chart of errors, and a learner's curve of returns."""
+
+import numpy as np
+
+from valuecraft.viewer.sim.practice import Point
+from valuecraft.viewer.sim.timeline import Moment
+from valuecraft.viewer.view.panels import BLUE, FAINT, YELLOW, Chart, phrase
+from valuecraft.world.arrays import Floats
+from valuecraft.world.text import number
+
+SMOOTHED = 10  # points in the running mean
+
+
+def errors(moment: Moment) -> Chart:
+    """The largest error of any value, on a scale of powers of ten that ends at a millionth."""
+    errors = np.array(moment.errors)
+    finite = np.append(errors[np.isfinite(errors)], 1)
+    highest = int(np.ceil(np.log10(finite.max())))
+    lowest = int(np.clip(np.floor(np.log10(finite.min() + 1e-9)), -6, highest - 1))
+    powers = np.log10(np.clip(errors, 10.0**lowest, 10.0**highest))
+    across = np.arange(len(errors)) / max(len(errors) - 1, 8)
+    points = np.column_stack([across, (powers - lowest) / (highest - lowest)])
+    now = "0" if errors[-1] < 1e-12 else number(errors[-1], 3)
+    return Chart(
+        124,
+        (phrase(f"largest error: {now}", FAINT), ()),
+        (number(10.0**lowest, 3), number(10.0**highest, 3)),
+        ("0", f"{max(moment.place, 8):,}"),
+        ((points, YELLOW),),
+    )
+
+
+def returns(points: tuple[Point, ...], optimal: float) -> Chart:
+    best = phrase(f"optimal {number(optimal, 3)}", BLUE)
+    if not points:
+        return Chart(180, (phrase("No returns yet", FAINT), best), ("", ""), ("", ""), ())
+    episodes, means, optima = np.array(points).T
+    counts, window = np.diff(episodes, prepend=episodes[0] - 1), np.ones(SMOOTHED)
+    running = (np.convolve(means * counts, window) / np.convolve(counts, window))[: len(means)]
+    # The worst few are left off the scale, or the rest would look flat.
+    usual = np.sort(means)[[len(means) // 10, -1]]
+    shown = np.concatenate([usual, running[-1:], optima, [optimal]])
+    low, high = shown[np.isfinite(shown)].min(), shown[np.isfinite(shown)].max()
+    low = low if low < high else high - (abs(high) or 1)
+    last = max(points[-1].episode, points[0].episode + 10)
+
+    def line_of(values: Floats) -> Floats:
+        up = np.clip((values - low) / (high - low), 0, 1)
+        return np.column_stack([(episodes - episodes[0]) / (last - episodes[0]), up])
+
+    optimum = line_of(optima)
+    return Chart(
+        180,
+        (phrase(f"return {number(running[-1], 3)}", YELLOW), best),
+        (_end(low), _end(high)),
+        (f"episode {points[0].episode:,}", f"{last:,}"),
+        ((np.vstack([optimum, (1, optimum[-1, 1])]), BLUE), (line_of(running), YELLOW)),
+        line_of(means),
+    )
+
+
+def _end(value: float) -> str:
+    return number(value, 3 if abs(value) >= 1 else 2)

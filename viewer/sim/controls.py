@@ -1,0 +1,281 @@
+"""The controls that every activity has. They feed the keys, the bar, the menus and the help."""
+
+from dataclasses import replace
+from functools import partial
+
+from valuecraft.viewer.sim import lesson_recorder, save_prompts
+from valuecraft.viewer.sim.activities.activity import Group
+from valuecraft.viewer.sim.activities.table import ACTIVITIES
+from valuecraft.viewer.sim.dialogs.help import Help, Pages
+from valuecraft.viewer.sim.dialogs.menu import Menu
+from valuecraft.viewer.sim.keys import Key
+from valuecraft.viewer.sim.simulation import Simulation
+from valuecraft.viewer.view.panels import Button, Panel, Row, key_name
+
+ZOOM_STEP = 1.25
+REPEATING = ("z", "x", "ctrl+z", "ctrl+y")  # while they are held
+OVERLAYS = {
+    "values": ("v", "Values: show or hide each block's"),
+    "heat": ("h", "Heat: values as colours"),
+    "arrows": ("a", "Arrows: the policy"),
+    "rewards": ("r", "Rewards: what blocks pay"),
+    "names": ("n", "Names of the blocks"),
+    "q": ("q", "Q: the value of each action"),
+    "columns": ("0", "Columns: values as heights"),
+}
+MENUS = {
+    "Show": "What lies over the blocks",
+    "Activities": "Watch, edit, plan, learn, be chased, or take a lesson",
+    "More": "Files, the camera, the Creeper, and help",
+}
+GESTURES = {
+    "Camera": {"Drag, arrows": "Orbit", "Shift + those": "Pan", "Scroll": "Zoom"},
+    "Activities": {"Arrows": "A lesson's next step, or back", "Escape": "Close, or go back"},
+}
+
+
+def groups(sim: Simulation) -> list[Group]:
+    """The activity's own first. A key belongs to the first button that asks for it."""
+    activity = sim.activity
+    slots = [slot.button for slot in activity.brush.hotbar()] if activity.brush else []
+    found = [*activity.controls(), Group("", slots), _show(sim), _creeper(sim), _camera(sim)]
+    if not sim.base.holds_the_level:
+        found += [_activities(sim), _file(sim)]
+    found.append(_window(sim))
+    taken = set(activity.taken_keys)
+    for group in found:
+        for place, button in enumerate(group.buttons):
+            if not taken.isdisjoint(button.keys):
+                free = tuple(key for key in button.keys if key not in taken)
+                group.buttons[place] = replace(button, keys=free)
+            taken.update(button.keys)
+    return found
+
+
+def _show(sim: Simulation) -> Group:
+    display, game = sim.display, sim.game
+    buttons = [
+        Button(name.title(), partial(display.toggle, name), tip, (key,), display.shows(name))
+        for name, (key, tip) in OVERLAYS.items()
+    ]
+    cutaway = Button("Cutaway", game.next_cutaway, "Cutaway: the next floor", ("c",))
+    return Group("Show", [*buttons, cutaway], stays_open=True)
+
+
+def _creeper(sim: Simulation) -> Group:
+    game, base, playback = sim.game, sim.base, sim.game.playback
+    label = "Walk" if playback.paused else "Pause"
+    buttons = [
+        Button(
+            "Pause",
+            partial(_flip, playback, "paused"),
+            "Pause the Creeper, or let it walk",
+            ("space",),
+            playback.paused,
+            label,
+        ),
+        Button("Step", base.step, "One step", ("s",)),
+        Button("Slower", partial(base.change_speed, -1), "Slower", ("d",)),
+        Button("Faster", partial(base.change_speed, 1), "Faster", ("f",)),
+        Button(
+            "Ledger",
+            game.toggle_ledger,
+            "The episode's ledger",
+            ("j",),
+            game.ledger_open and not game.crowd,
+        ),
+        Button("Pin", game.toggle_pin, "Pin a block's equation", ("k",), game.pinned is not None),
+    ]
+    if not base.holds_the_level:
+        buttons += [
+            Button("Restart", game.restart, "Back to the level's start", ("b",)),
+            Button(
+                "100 Creepers", game.toggle_crowd, "Release a hundred", ("9",), bool(game.crowd)
+            ),
+        ]
+    return Group("Creeper", buttons)
+
+
+def _camera(sim: Simulation) -> Group:
+    rig, display = sim.game.rig, sim.display
+    buttons = [
+        Button("Top view", rig.toggle_top_view, "Look straight down", ("t",), rig.from_top),
+        Button("Follow", rig.toggle_following, "Close in, and follow", ("enter",), rig.following),
+        Button("Zoom in", partial(rig.zoom, ZOOM_STEP), "Zoom in", ("z",)),
+        Button("Zoom out", partial(rig.zoom, 1 / ZOOM_STEP), "Zoom out", ("x",)),
+        Button(
+            "Pan",
+            partial(_flip, display, "dragging_pans"),
+            "Dragging and arrows pan",
+            ("m",),
+            display.dragging_pans,
+        ),
+        Button("Reset camera", rig.reset, "Reset the camera", ("o",)),
+    ]
+    return Group("Camera", buttons, stays_open=True)
+
+
+def _activities(sim: Simulation) -> Group:
+    buttons = [
+        Button(
+            kind.name,
+            partial(sim.toggle, kind),
+            kind.about,
+            (kind.key,) if kind.key else (),
+            type(sim.activity) is kind,
+        )
+        for kind in ACTIVITIES
+    ]
+    lessons = Button("Lessons", sim.pick_lesson, "Pick a lesson", ("ctrl+t",))
+    return Group("Activities", [*buttons, lessons])
+
+
+def _file(sim: Simulation) -> Group:
+    game, history = sim.game, sim.activity.history
+    label = "Save ●" if game.document.unsaved else "Save"
+    buttons = [
+        Button("Levels", sim.pick_level, "Pick a level", ("l",), sim.display.has_open("levels")),
+        Button("New level", sim.new_level, "A new level", ("ctrl+n",)),
+        Button("Save", partial(save_prompts.save, game), "Save", ("ctrl+s",), label=label),
+        Button(
+            "Save as",
+            partial(save_prompts.save_as, game),
+            "Save under another name",
+            ("ctrl+shift+s",),
+        ),
+        Button("Undo", history.undo, "Undo", ("ctrl+z",)),
+        Button("Redo", history.redo, "Redo", ("ctrl+y", "ctrl+shift+z")),
+        Button(
+            "Save as a step",
+            partial(lesson_recorder.save_step, sim),
+            "Add this scene to a lesson",
+            ("ctrl+k", ","),
+        ),
+    ]
+    return Group("File", buttons)
+
+
+def _window(sim: Simulation) -> Group:
+    display = sim.display
+    buttons = [
+        Button(
+            "Present",
+            partial(_flip, display, "presenting"),
+            "Present on a projector",
+            ("p",),
+            display.presenting,
+        ),
+        Button("Larger text", partial(display.change_text_size, 1), "Larger text", ("u", "+", "=")),
+        Button("Smaller text", partial(display.change_text_size, -1), "Smaller text", ("y", "-")),
+        Button(
+            "Every figure",
+            partial(_flip, display, "shows_every_reading"),
+            "Every figure along the top",
+            is_lit=display.shows_every_reading,
+        ),
+        Button(
+            "Screenshot",
+            partial(display.requests.append, "screenshot"),
+            "Save a screenshot",
+            ("i",),
+        ),
+        Button("Help", lambda: display.open(Help(guide(sim))), "The keys", ("g", "?", "/")),
+        Button("Quit", partial(save_prompts.quit_, sim.game), "Quit", ("ctrl+q",)),
+    ]
+    return Group("Window", buttons)
+
+
+def _flip(owner: object, switch: str) -> None:
+    setattr(owner, switch, not getattr(owner, switch))
+
+
+def press(sim: Simulation, key: Key) -> bool:
+    """Whether anything had a use for it."""
+    dialog, name = sim.display.dialog, key.name
+    if dialog and dialog.press(key):
+        return True
+    if key.text or sim.activity.press(key) or sim.is_painting or sim.lesson.press(key):
+        return True
+    if name == "escape":
+        sim.back_out()
+    if key.is_repeat and name not in REPEATING:
+        return False
+    buttons = {
+        each: button for group in groups(sim) for button in group.buttons for each in button.keys
+    }
+    if key.shift and name.replace("ctrl+", "ctrl+shift+") in buttons:
+        name = name.replace("ctrl+", "ctrl+shift+")
+    if name in buttons:
+        buttons[name].act()
+        return True
+    for kind in ACTIVITIES:
+        if name in kind.shortcuts and not (sim.base.holds_the_level or type(sim.activity) is kind):
+            sim.turn_to(kind)
+            return press(sim, key)
+    return False
+
+
+def bar(sim: Simulation) -> Panel:
+    """The activity's own buttons, and the way to everything else."""
+    found, display = groups(sim), sim.display
+    buttons = {button.name: button for group in found for button in group.buttons}
+    menus = {group.name for group in found} | {"More"}
+
+    def menu(name: str) -> Button:
+        is_open = isinstance(display.dialog, Menu) and display.dialog.anchor == name
+        tip = MENUS.get(name, f"Choose from the {name.lower().removesuffix('s')}s")
+        return Button(
+            name, partial(_open_menu, sim, name, name), tip, is_lit=is_open, label=f"{name} ▲"
+        )
+
+    shown = (
+        buttons.get(name) or menu(name)
+        for name in _on_the_bar(sim)
+        if name in buttons or name in menus
+    )
+    return Panel("bar", Row(tuple(shown)), ("bottom",))
+
+
+def _on_the_bar(sim: Simulation) -> tuple[str, ...]:
+    """A lesson has buttons of its own, so then the others wait behind More."""
+    return (*sim.activity.bar, *(("More",) if sim.lesson.slide else MENUS))
+
+
+def _open_menu(sim: Simulation, name: str, anchor: str) -> None:
+    def listed() -> list[Button]:
+        on_the_bar = _on_the_bar(sim)
+        found = {
+            group.name: [button for button in group.buttons if button.name not in on_the_bar]
+            for group in groups(sim)
+        }
+        if name != "More":
+            return [button for button in found.get(name, ()) if button.name != "Help"]
+        others = [
+            group for group, rest in found.items() if group and rest and group not in on_the_bar
+        ]
+        menus = [
+            Button(f"{group} menu", partial(_open_menu, sim, group, anchor), label=f"{group}…")
+            for group in others
+        ]
+        return menus + [button for button in found["Window"] if button.name == "Help"]
+
+    stays_open = any(group.stays_open for group in groups(sim) if group.name == name)
+    sim.display.open(Menu(name, anchor, listed, stays_open))
+
+
+def guide(sim: Simulation) -> Pages:
+    """The first page has the activity's keys, and those of the other buttons on its bar."""
+
+    def rows(buttons: list[Button]) -> list[tuple[str, str]]:
+        return [(" or ".join(map(key_name, b.keys[:2])), b.tip) for b in buttons if b.keys]
+
+    activity, found = sim.activity, [group for group in groups(sim) if group.name]
+    own, common = found[: len(activity.controls())], found[len(activity.controls()) :]
+    now = sorted(row for group in own for row in rows(group.buttons))
+    on_the_bar = [
+        button for group in common for button in group.buttons if button.name in activity.bar
+    ]
+    pages = {activity.name: [*now, *rows(on_the_bar), *activity.gestures.items()]}
+    for group in common:
+        pages[group.name] = [*rows(group.buttons), *GESTURES.get(group.name, {}).items()]
+    return pages

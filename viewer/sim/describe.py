@@ -1,0 +1,145 @@
+"""Simulation → View."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from valuecraft.viewer.sim import controls, fields, tables
+from valuecraft.viewer.sim.animation import actors_of
+from valuecraft.viewer.sim.dialogs.menu import Menu
+from valuecraft.viewer.sim.equation_text import WIDTH, Working
+from valuecraft.viewer.sim.simulation import Simulation
+from valuecraft.viewer.sim.status_bar import status_bar
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.view import View
+from valuecraft.viewer.view.actors import Actors
+from valuecraft.viewer.view.field import Field
+from valuecraft.viewer.view.panels import (
+    ANYWHERE,
+    RED,
+    SIDES,
+    YELLOW,
+    Button,
+    Panel,
+    Run,
+    Text,
+    controls_in,
+    key_name,
+    phrase,
+)
+from valuecraft.world.text import printable
+
+FLASH_SECONDS = 0.45
+MOST_PLAYERS = 24
+QUICK_STATES = 5000  # in no more than this, a field is made within the frame
+
+
+def view_of(sim: Simulation) -> View:
+    game, display, activity = sim.game, sim.display, sim.activity
+    brush, world = activity.brush, game.world
+    cut = game.cut(headroom=1 if brush else 0)  # a builder must see all of what is in the way
+    field, (working, is_docked) = _field(sim, cut), _working(sim)
+    return View(
+        display.size,
+        display.text_size,
+        display.time,
+        is_plain=display.presenting,
+        ground=game.cache(Ground, keep=2)(activity.level, cut),
+        framed=game.framed,
+        orbit=game.rig.orbit,
+        actors=_actors(sim, field),
+        ghost=brush.ghost(activity.level) if brush else None,
+        field=field,
+        flash=max(0.0, 1 - (display.time - game.changed_at) / FLASH_SECONDS),
+        inspected=(*map(world.cell, working.states if working else ()), *activity.marked),
+        successors=tuple(map(world.cell, working.successors if working else ())),
+        can_zoom=sim.host.is_interactive and not display.message,
+        panels=_panels(sim, field, working, is_docked),
+        pointer=display.pointer,
+        pointed_at=display.pointed_at,
+    )
+
+
+def _field(sim: Simulation, cut: int | None) -> Field:
+    game, overlays = sim.game, sim.display.overlays
+    if "values" in overlays and sim.display.is_far:  # too far for numbers, so heat stands in
+        overlays |= {"heat"}
+    lens = fields.Lens(overlays, cut)
+    call = sim.activity.field(lens) or sim.base.field(lens)
+    if call is None and "errors" in overlays and (card := sim.base.scorecard):
+        call = partial(fields.errors, lens, game.shown, card)
+    is_quick = game.world.mdp.n_states <= QUICK_STATES
+    field = game.field.follow(call or partial(fields.values, lens, game.shown), is_quick)
+    first = lens._replace(cut=game.shown.survey.cut_over([game.world.mdp.start]))
+    return field or game.cache(fields.bare)(first, game.shown)
+
+
+def _actors(sim: Simulation, field: Field) -> Actors:
+    game, facing = sim.game, float(np.radians(sim.game.rig.orbit.yaw))
+    goals = field.floor.world.cells[field.floor.goals[:MOST_PLAYERS]]
+    actors = actors_of(game.playback, goals, facing, sim.display.time)
+    if player := sim.activity.player:
+        actors = replace(actors, players=[player])
+    return replace(actors, creeper=None, crowd=game.crowd.poses()) if game.crowd else actors
+
+
+def _working(sim: Simulation) -> tuple[Working | None, bool]:
+    """What is written out, and whether it has a place of its own."""
+    game, scene = sim.game, sim.scene
+    stays = sim.activity.writes_out if scene.panels is None else "equation" in scene.panels
+    if game.pinned is not None:
+        return sim.base.working(game.pinned), True
+    if scene.hides_answer or (game.hovered is None and not stays):
+        return None, False
+    return sim.base.working(sim.base.subject if game.hovered is None else game.hovered), stays
+
+
+def _panels(
+    sim: Simulation, field: Field, working: Working | None, is_docked: bool
+) -> tuple[Panel, ...]:
+    game, display, slide = sim.game, sim.display, sim.lesson.slide
+    has_bar = sim.host.is_interactive and not (slide and sim.scene.panels is not None)
+    names_file = not (slide or display.presenting)
+    panels = [status_bar(sim.base, sim.scene, field.scale, names_file)]
+    panels += sim.lesson.panels(sim.base, has_room_to_close=not has_bar)
+    if has_bar and not display.presenting:
+        panels.append(controls.bar(sim))
+    wanted = sim.scene.panels
+    panels += [each for each in sim.activity.panels() if wanted is None or each.name in wanted]
+    if game.crowd:
+        panels.append(
+            Panel("tally", tables.tally(game.crowd.tally(), game.odds()), SIDES[::-1], 300)
+        )
+    elif game.ledger_open:
+        panels.append(Panel("ledger", tables.ledger(game), SIDES[::-1], 310))
+    if working:
+        panels.append(
+            Panel("equation", working.contents, ANYWHERE if is_docked else ("spare",), WIDTH)
+        )
+
+    is_low = display.pointer is not None and display.pointer[1] > 0.9 * display.size[1]
+    if has_bar and display.presenting and (is_low or isinstance(display.dialog, Menu)):
+        panels.append(replace(controls.bar(sim), edges=("button",)))
+    if display.dialog and (dialog := display.dialog.panel()):
+        panels.append(dialog)
+    if words := game.document.problem or display.message:
+        text = Text(
+            phrase(printable(words), RED if game.document.problem else YELLOW),
+            18,
+            most_lines=6,
+            align=0.5,
+        )
+        panels.append(Panel("message", text, ("notice",), 0 if len(words) < 100 else 900))
+    return (*panels, *_tip(panels, display.pointed_at))
+
+
+def _tip(panels: list[Panel], pointed_at: str) -> list[Panel]:
+    for panel in panels if pointed_at else ():
+        for control in controls_in(panel.contents):
+            if control.name == pointed_at and control.tip:
+                keys = control.keys[:1] if isinstance(control, Button) else ()
+                words = Run(control.tip), *(Run(f"   {key_name(key)}", YELLOW) for key in keys)
+                if not any(each.anchor == pointed_at for each in panels):
+                    return [Panel("tip", Text(words, 16), ("button",), anchor=pointed_at)]
+    return []

@@ -1,0 +1,154 @@
+"""Equations as a course writes them: first with s, a and s′, and then with this block's numbers."""
+
+import re
+from dataclasses import dataclass
+
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.viewer.sim.equation import Equation, Row, Term
+from valuecraft.viewer.view.panels import (
+    BLUE,
+    FAINT,
+    WHITE,
+    YELLOW,
+    Column,
+    Either,
+    Ink,
+    Phrase,
+    Run,
+    Table,
+    Text,
+    Widget,
+    phrase,
+)
+from valuecraft.world.text import number
+from valuecraft.world.world import World
+
+SIZE, LINE = 18, 23
+WIDTH = 440  # at a side
+_SCRIPTS = re.compile(r"([_^])\{(.*?)\}|([^_^]+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    contents: Widget
+    states: tuple[int, ...] = ()  # those that it is about
+    successors: tuple[int, ...] = ()  # and those that they lead to
+
+
+def maths(text: str, ink: Ink = WHITE) -> Phrase:
+    """Our own formulas, with _{below} and ^{above}. Users' names never come through here."""
+    return tuple(
+        Run(plain, ink) if plain else Run(small, ink, "sub" if mark == "_" else "super")
+        for mark, small, plain in _SCRIPTS.findall(text)
+    )
+
+
+def bellman(equation: Equation) -> Working:
+    rule, result = maths(_rule(equation)), _result(equation)
+    remark = phrase(equation.remark, FAINT)
+    wide = Column(
+        (Text((*rule, Run("        "), *result, Run("    "), *remark), SIZE), _by_action(equation)),
+        height=5 * LINE,
+    )
+    outcomes = equation.most_outcomes
+    narrow = Column(
+        (
+            Text(rule, SIZE),
+            Text(result, SIZE),
+            Text(remark, 16),
+            _by_outcome(equation) if outcomes > 1 else _by_action(equation),
+        ),
+        height=(3 + 4 * outcomes) * LINE,
+    )
+    return Working(Either(wide, narrow, 740), (equation.state,), equation.successors)
+
+
+def _rule(equation: Equation) -> str:
+    new = old = f"V^{{{equation.values}}}" if equation.values else "V"
+    if equation.sweep is not None:
+        new, old = "V_{k}", "V_{k−1}"
+    expected = f"Σ_{{s′}} P(s′|s,a) [r + γ {old}(s′)]"
+    if equation.improves:
+        return f"π(s) ← argmax_{{a}} {expected}"
+    over_actions = "Σ_{a} π(a|s)" if equation.is_of_a_policy else "max_{a}"
+    return f"{new}(s) = {over_actions} {expected}"
+
+
+def _result(equation: Equation) -> Phrase:
+    name, value = short(equation.name), figure(equation.result)
+    if equation.improves and equation.rows:
+        best = " or ".join(row.action for row in equation.rows if row.is_best)
+        return phrase(f"π({name}) ← {best}", YELLOW)
+    symbol = f"V^{{{equation.values}}}" if equation.values else "V"
+    if equation.sweep is not None:
+        symbol = f"V_{{{equation.sweep}}}"
+    return (*maths(symbol, YELLOW), Run(f"({name}) = {value}", YELLOW))
+
+
+def _by_action(equation: Equation) -> Table:
+    longest, rows = max((len(row.terms) for row in equation.rows), default=0), []
+    for row in equation.rows:
+        terms = [(*_product(row, n, equation.gamma), *_named(t)) for n, t in enumerate(row.terms)]
+        blanks = [()] * (longest - len(terms))
+        rows.append((_action(row), _chance(row), *terms, *blanks, _total(row)))
+    banded = tuple(place for place, row in enumerate(equation.rows) if row.is_best)
+    return Table(tuple(rows), SIZE, banded=banded)
+
+
+def _by_outcome(equation: Equation) -> Table:
+    rows: list[tuple[Phrase, ...]] = []
+    banded = []
+    for row in equation.rows:
+        for place, term in enumerate(row.terms):
+            lead = (_action(row), _chance(row), ())[min(place, 2)]
+            if len(row.terms) == 1:
+                lead = (*lead, Run(" "), *_chance(row))
+            total = _total(row) if place == len(row.terms) - 1 else ()
+            if row.is_best:
+                banded.append(len(rows))
+            rows.append((lead, (*_product(row, place, equation.gamma), *_named(term)), total))
+    return Table(tuple(rows), SIZE, banded=tuple(banded))
+
+
+def _action(row: Row) -> Phrase:
+    return Run("a = ", FAINT), Run(row.action, YELLOW if row.is_best else WHITE)
+
+
+def _chance(row: Row) -> Phrase:
+    return () if row.chance is None else phrase(f"π = {figure(row.chance)}", FAINT)
+
+
+def _product(row: Row, place: int, gamma: float) -> Phrase:
+    term = row.terms[place]
+    backed_up = f"{figure(term.reward)} + {figure(gamma)}×{operand(term.value)}"
+    return phrase(f"{'+ ' if place else ''}{figure(term.probability, 3)} [{backed_up}]")
+
+
+def _named(term: Term) -> Phrase:
+    """In the colour of its frame on the ground."""
+    return phrase(f" s′={short(term.name)}", BLUE)
+
+
+def _total(row: Row) -> Phrase:
+    return phrase(f"= {figure(row.q)}", YELLOW if row.is_best else WHITE)
+
+
+def marking(world: World, card: Scorecard, state: int) -> Working:
+    rows = (
+        (phrase("yours", FAINT), phrase(figure(card.guess.values[state], 6))),
+        (phrase("right", FAINT), phrase(figure(card.exact.values[state], 6), YELLOW)),
+    )
+    title = Text(phrase(f"V({short(world.name(state))})"), 20)
+    return Working(Column((title, Table(rows, SIZE))), (state,))
+
+
+def short(name: str) -> str:
+    return name if len(name) <= 12 else name[:11] + "…"
+
+
+def operand(value: float) -> str:
+    return f"({figure(value)})" if value < 0 else figure(value)
+
+
+def figure(value: float, digits: int = 4) -> str:
+    return number(value, digits).replace("-", "−")

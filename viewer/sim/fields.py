@@ -1,0 +1,102 @@
+"""What to lay over the cells: values, errors, visits, or what an edit has changed."""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.train import Learned
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.view import heat
+from valuecraft.viewer.view.field import Arrows, Field
+from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.world import NO_STATE
+
+
+class Lens(NamedTuple):
+    """What the user has asked to see."""
+
+    overlays: frozenset[str]
+    cut: int | None
+
+
+def bare(lens: Lens, shown: Solved) -> Field:
+    floor = shown.survey.floor(lens.cut)
+    return Field(floor, names="names" in lens.overlays, rewards="rewards" in lens.overlays)
+
+
+def values(
+    lens: Lens, shown: Solved, towards: Floats | None = None, changed: Bools | None = None
+) -> Field:
+    """The colours have room for the values that these are heading `towards`."""
+    on, solution = lens.overlays, shown.solution
+    field = replace(
+        bare(lens, shown),
+        numbers=solution.values,
+        writes_numbers="values" in on and "q" not in on,
+        arrows=(Arrows(solution.arrows),) if "arrows" in on else (),
+        changed=changed,
+    )
+    if "q" in on:
+        scale = heat.scale(shown.survey, solution.q, towards)
+        return replace(field, colours="wedges", scale=scale, q=solution.q, best=solution.best)
+    if on & {"heat", "columns"}:
+        scale = heat.scale(shown.survey, solution.values, towards)
+        return replace(field, colours=_colours(lens), scale=scale)
+    return field
+
+
+def errors(lens: Lens, shown: Solved, card: Scorecard) -> Field:
+    """The scale is set by the exact values, unless errors outgrow them, so colours fade."""
+    exact = card.exact.values
+    span = float(f"{np.abs(exact[np.isfinite(exact)]).max(initial=0) / 2:.1g}") or 1.0
+    usual = np.percentile(np.abs(card.errors[np.isfinite(card.errors)]), 80)
+    span *= 2 ** float(np.ceil(np.log2(max(usual / span, 1))))
+    numbers = np.where(np.abs(card.errors) < 1e-6 * np.abs(exact), 0, card.errors)
+    field = _coloured(lens, shown, numbers, heat.Scale(-span, span, of="error"))
+    guessed, wrong = card.guess.arrows, card.wrong[:, None]
+    arrows = (
+        Arrows(guessed & ~wrong),
+        Arrows(guessed & wrong, "wrong"),
+        Arrows(card.exact.best & wrong, "right"),
+    )
+    return replace(field, has_signs=True, arrows=arrows if field.arrows else ())
+
+
+def visits(lens: Lens, shown: Solved, learned: Learned) -> Field:
+    counts = learned.visits.sum(axis=1).astype(float)
+    most = 10 ** float(np.ceil(np.log10(max(counts.max(), 10))))
+    least = 10 ** float(np.floor(np.log10(counts[counts > 0].min(initial=most / 10))))
+    return _coloured(lens, shown, counts, heat.Scale(0, most, least, of="visits"))
+
+
+def changes(lens: Lens, before: Solved, after: Solved) -> Field:
+    """Only values that changed, and only arrows that turned. A new state has not changed."""
+    count, was = len(after.world.cells), before.world.states_like(after.world)
+    known = (was != NO_STATE) & ~before.world.ends[was] & ~after.world.ends
+    old, new = before.solution.values[was], after.solution.values[:count]
+    differs = known & ~np.isclose(old, new, rtol=1e-9, atol=0)
+    gains = np.subtract(new, old, out=np.full(count, np.nan), where=differs)
+    span = float(np.abs(gains[np.isfinite(gains)]).max(initial=0)) or 1.0
+    old_arrows, new_arrows = before.solution.arrows[was], after.solution.arrows[:count]
+    turned = known[:, None] & (old_arrows != new_arrows).any(axis=1, keepdims=True)
+    return replace(
+        _coloured(lens, after, gains, heat.Scale(-span, span, of="change")),
+        colours="tiles",
+        has_signs=True,
+        arrows=(Arrows(old_arrows & turned, "old"), Arrows(new_arrows & turned, "new")),
+    )
+
+
+def marked(lens: Lens, shown: Solved, card: Scorecard) -> Field:
+    return replace(values(lens, shown), wrong=card.wrong_values)
+
+
+def _coloured(lens: Lens, shown: Solved, numbers: Floats, scale: heat.Scale) -> Field:
+    field = values(lens._replace(overlays=lens.overlays - {"q", "heat", "columns"}), shown)
+    return replace(field, numbers=numbers, scale=scale, colours=_colours(lens), writes_numbers=True)
+
+
+def _colours(lens: Lens) -> Literal["tiles", "columns"]:
+    return "columns" if "columns" in lens.overlays else "tiles"

@@ -1,0 +1,173 @@
+"""One open level: its file, its answer, the Creeper and the camera. Activities work on this."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from valuecraft.agents.analysis.explanations import notes
+from valuecraft.agents.analysis.odds import Odds, odds
+from valuecraft.agents.solve import Solution
+from valuecraft.teaching.scene import Scene
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.jobs import Job
+from valuecraft.viewer.sim import cutaway
+from valuecraft.viewer.sim.crowd import Crowd
+from valuecraft.viewer.sim.display import Display
+from valuecraft.viewer.sim.document import Document
+from valuecraft.viewer.sim.host import Host
+from valuecraft.viewer.sim.live_solution import LiveSolution
+from valuecraft.viewer.sim.playback import SPEEDS, Playback
+from valuecraft.viewer.sim.rig import Rig
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.space.survey import TALL
+from valuecraft.viewer.view.field import Field
+from valuecraft.world.blocks import Cell
+from valuecraft.world.level import VARIABLE_RULES, Level
+from valuecraft.world.world import NO_STATE, World
+
+
+class Game:
+    def __init__(self, scene: Scene, solved: Solved, host: Host, display: Display) -> None:
+        self.host, self.display, self.seed = host, display, scene.seed
+        self.cache, level = Cache(), solved.world.level
+        self.document = Document(level, host.workers)
+        self.live = LiveSolution(solved, host.workers)
+        self.shown = solved  # whose values steer the Creeper, finished or not
+        self.changed_at = -np.inf  # when those last changed
+
+        self.playback = Playback(solved.world, solved.solution, scene.seed)
+        self.playback.speed = min(SPEEDS, key=lambda speed: abs(speed - scene.speed))
+        self.playback.paused = scene.paused
+        self.crowd: Crowd | None = None
+        self.ledger_open = scene.ledger
+        self.hovered: int | None = None
+        self.pinned = scene.pinned
+
+        self.framed = solved.survey  # what the camera fits, which a small edit does not change
+        self.rig = Rig(level.blocks.shape, solved.survey.first_orbit)
+        self.rig.orbit = self.rig.wanted = replace(self.rig.home, **scene.camera)
+        self.cutaway: cutaway.Cutaway = "follow"
+
+        self.field: Job[Field] = Job(host.workers)
+        self._odds: Job[Odds] = Job(host.workers)
+        self._notes: Job[list[str]] = Job(host.workers)
+        self._version, self._edits = level, 0  # of the document, when it was last looked at
+
+    @property
+    def world(self) -> World:
+        return self.shown.world
+
+    def notice_edits(self) -> None:
+        """A reload, or undoing one, also moves the sliders for the rules that it changes."""
+        history, live, old = self.document.history, self.live, self._version
+        if history.level is old:
+            return
+        before, is_same_stroke = live.before, len(history.past) == self._edits
+        if not is_same_stroke and live.has_solved(old) and not _alike(history.level, old):
+            before = live.solved
+        for rule in VARIABLE_RULES:
+            if getattr(history.level.rules, rule) != getattr(old.rules, rule):
+                live.set(rule, getattr(history.level.rules, rule))
+        live.before, self._version, self._edits = before, history.level, len(history.past)
+
+    def take_in_sliders(self) -> None:
+        """Before the level's rules change, so that Undo comes back to the sliders as they are."""
+        self.notice_edits()
+        history = self.document.history
+        if history.level.rules != self.live.rules:
+            history.level = self._version = self.live.with_sliders(history.level)
+
+    def show(self, shown: Solved) -> None:
+        if shown is self.shown:
+            return
+        old, self.shown = self.world, shown
+        self.playback.follow(shown.world, shown.solution)
+        self.crowd, self.changed_at = None, self.display.time
+        if shown.world.cells is not old.cells:
+            pinned, self.hovered = self.pinned, None
+            self.pinned = None if pinned is None else shown.world.nearest_state(old.cell(pinned))
+
+    def reframe(self) -> None:
+        old, new = self.framed.world.level.blocks.shape, self.world.level.blocks.shape
+        if old[::2] != new[::2] or new[1] > old[1] + 1:
+            self.framed = self.shown.survey
+
+    def move_creepers(self, seconds: float) -> None:
+        if self.crowd is None:
+            self.playback.advance(seconds)
+        elif not self.playback.paused:
+            self.crowd.advance(seconds * self.playback.speed)
+
+    def state_at(self, cell: Cell | None) -> int | None:
+        states = self.world.state_at
+        if cell is None or any(
+            place >= side for place, side in zip(cell, states.shape, strict=True)
+        ):
+            return None
+        return None if states[cell] == NO_STATE else int(states[cell])
+
+    def start_from(self, state: int) -> None:
+        self.crowd = None
+        self.playback.restart(state)
+
+    def restart(self) -> None:
+        self.start_from(self.world.mdp.start)
+
+    def toggle_crowd(self) -> None:
+        start = self.playback.episode.start
+        self.crowd = (
+            None if self.crowd else Crowd(self.world, self.shown.solution, start, self.seed)
+        )
+        self.playback.restart(start)
+        if self.crowd:
+            self.playback.paused = False
+
+    def toggle_ledger(self) -> None:
+        self.ledger_open = not self.ledger_open or self.crowd is not None
+        self.crowd = None
+
+    def toggle_pin(self) -> None:
+        """Pin the block under the pointer, else the Creeper's; or unpin."""
+        wanted = self.playback.standing if self.hovered is None else self.hovered
+        keeps = self.pinned is None or self.hovered not in (None, self.pinned)
+        self.pinned = wanted if keeps else None
+
+    def cut(self, headroom: int) -> int | None:
+        """The lowest height that is taken off."""
+        if self.cutaway != "follow":
+            return None if self.cutaway == "off" else self.cutaway
+        size, rig = self.world.level.blocks.shape, self.rig
+        if size[1] > TALL and max(size) > 64 * rig.orbit.zoom and not rig.following:
+            return None  # from afar, the outside of a large building says more than a slice of it
+        cut = self.shown.survey.cut_over(self.playback.touching)
+        return cut and cut + headroom
+
+    def next_cutaway(self) -> None:
+        feet = self.world.cell(self.playback.standing)[1]
+        self.cutaway, words = cutaway.after(self.shown.survey, self.cutaway, feet)
+        self.display.say(words)
+
+    def odds(self) -> Odds | None:
+        """From where the episode began. None while they are being worked out."""
+        found = self._odds.follow(
+            partial(odds_from, self.shown.solution, self.playback.episode.start)
+        )
+        return None if self._odds.is_late else found
+
+    def notes(self, solution: Solution) -> str:
+        """On what would surprise a student."""
+        found = self._notes.follow(partial(notes, solution, not self.live.is_behind))
+        return "" if self._notes.is_late else " ".join(found or ())
+
+
+def odds_from(solution: Solution, start: int) -> Odds:
+    mdp = solution.mdp
+    return solution.odds if start == mdp.start else odds(mdp, solution.chances, start)
+
+
+def _alike(one: Level, other: Level) -> bool:
+    """As they are when a file's comments have changed."""
+    same = (one.palette, one.start, one.rules) == (other.palette, other.start, other.rules)
+    is_reload = one.data is not other.data
+    return same and is_reload and np.array_equal(one.blocks, other.blocks)

@@ -1,0 +1,43 @@
+"""The blocks that can be built with, and what each does to the MDP."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from valuecraft.world.blocks import BLOCKS, Block, Matter
+from valuecraft.world.text import percent, signed
+
+
+class Item(NamedTuple):
+    name: str
+    block: Block
+
+    @property
+    def effect(self) -> str:
+        """Nothing, for plain ground."""
+        block = self.block
+        if block.matter == Matter.FENCE:
+            return "No state: a move into it goes nowhere."
+        if block.respawn:
+            return f"Pays {signed(block.reward or 0)}, and sends the Creeper back to the start."
+        if block.is_exit:
+            return f"One more move pays {signed(block.exit_reward or 0)}, and ends the episode."
+        if block.ends:
+            outcome = "success" if block.goal else "death"
+            return f"Arriving pays {signed(block.reward or 0)}, and ends the episode in {outcome}."
+        if block.slip:
+            return f"{percent(block.slip)} of moves from here go sideways."
+        if block.reward:
+            return f"Arriving pays {signed(block.reward)}, in place of the step reward."
+        return "A fall into it is safe from any height." if block.matter == Matter.LIQUID else ""
+
+
+PLAIN = "Plain ground: a state, which pays the step reward."
+ITEMS = {
+    item.name: item
+    for item in (
+        *(Item(name, block) for name, block in BLOCKS.items() if block.matter != Matter.AIR),
+        Item("winning exit", replace(BLOCKS["goal"], reward=None, exit_reward=1.0)),
+        Item("losing exit", replace(BLOCKS["lava"], reward=None, exit_reward=-1.0)),
+        Item("cliff", replace(BLOCKS["lava"], reward=-100.0, ends=False, respawn=True)),
+    )
+}

@@ -1,0 +1,151 @@
+"""Giving a lesson: going from step to step, and the words that go with the scene."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from valuecraft.agents.solve import Solution
+from valuecraft.levels.source import Source
+from valuecraft.teaching import captions
+from valuecraft.teaching.lesson import Lesson, Step, read_lesson
+from valuecraft.viewer.jobs import Job, Work
+from valuecraft.viewer.sim.activities.activity import Activity
+from valuecraft.viewer.sim.game import odds_from
+from valuecraft.viewer.sim.host import Host
+from valuecraft.viewer.sim.keys import Key
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.sim.staging import Staged, stage
+from valuecraft.viewer.view.panels import (
+    FAINT,
+    WHITE,
+    YELLOW,
+    Button,
+    Caption,
+    Column,
+    Panel,
+    Picture,
+    Row,
+    Run,
+    Text,
+    phrase,
+)
+from valuecraft.world.errors import ValuecraftError
+
+# A presentation clicker sends either pair of arrows, or the page keys.
+FORWARDS, BACKWARDS = (
+    ("arrow_right", "arrow_down", "page_down"),
+    ("arrow_left", "arrow_up", "page_up"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    lesson: Lesson
+    place: int
+    staged: Staged
+    figure: Picture | None
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.place]
+
+
+def prepare_slide(lesson: Lesson, place: int, host: Host) -> Work[Slide]:
+    step = lesson.steps[place]
+    return Slide(lesson, place, (yield from stage(step.scene)), _figure(step, host))
+
+
+def _figure(step: Step, host: Host) -> Picture | None:
+    return Picture(host.draw_figure(step)) if step.figure and host.draw_figure else None
+
+
+class LessonPlayer:
+    def __init__(
+        self, host: Host, offer: Callable[[Slide], object], leave: Callable[[], object]
+    ) -> None:
+        self.host, self.offer, self.leave = host, offer, leave
+        self.slide: Slide | None = None
+        self._wanted = 0  # the step that is being prepared
+        self._slides: Job[Slide] = Job(host.workers)
+        self._ahead: Job[Picture | None] = Job(host.workers, is_spare=True)
+        self.recording: Job[str] = Job(host.workers)
+        self._words: Job[str] = Job(host.workers)
+
+    def open(self, file: Path) -> None:
+        self._request(file, 0, None)
+
+    def turn(self, by: int) -> None:
+        """Presses count even while the next step is still being prepared."""
+        if slide := self.slide:
+            place = (self._wanted if self._slides.is_busy else slide.place) + by
+            if place >= 0:
+                self._request(slide.lesson.file, place, slide.lesson)
+
+    def close(self) -> None:
+        self._slides.cancel()
+        self.slide = None
+
+    def begin(self, slide: Slide) -> None:
+        """A figure takes seconds, so the next step's is begun now."""
+        self.slide, self._words = slide, Job(self.host.workers)
+        for step in slide.lesson.steps[slide.place + 1 :][:1]:
+            self._ahead.follow(partial(_figure, step, self.host))
+
+    def _request(self, file: Path, place: int, known: Lesson | None) -> None:
+        self._wanted = place
+        self._slides.request(self._read(file, place, known), self.offer)
+
+    def _read(self, file: Path, place: int, known: Lesson | None) -> Work[Slide]:
+        is_current = known and Source.read(file).text == known.text
+        lesson = known if known and is_current else read_lesson(file, self.host.catalog)
+        last = len(lesson.steps) - 1
+        if place > last and self.slide and self.slide.place >= last:
+            raise ValuecraftError("That was the last step.")
+        return (yield from prepare_slide(lesson, min(place, last), self.host))
+
+    def press(self, key: Key) -> bool:
+        turns = bool(self.slide) and key.name in FORWARDS + BACKWARDS and not key.shift
+        if turns and not key.is_repeat:
+            self.turn(1 if key.name in FORWARDS else -1)
+        return turns
+
+    def words(self, activity: Activity) -> str:
+        assert self.slide is not None
+        game, template = activity.game, self.slide.step.words
+        shown, start = game.shown, game.playback.episode.start
+        call = partial(
+            _filled, template, shown, game.live.solved.solution, start, *activity.training
+        )
+        return self._words.follow(call) or ""
+
+    def panels(self, activity: Activity, has_room_to_close: bool) -> list[Panel]:
+        if (slide := self.slide) is None:
+            return []
+        step, count = slide.step, len(slide.lesson.steps)
+        words = phrase(self.words(activity), YELLOW if step.asks else WHITE)
+        title = Run("Predict    " if step.asks else "", YELLOW), Run(slide.lesson.title, FAINT)
+        progress = f"{slide.place + 1} of {count}" + (" …" if self._slides.is_late else "")
+        buttons = [
+            Button("Close the lesson", self.leave, "Stay on this level", label="Close"),
+            Button("Last step", partial(self.turn, -1), "Or ←, or Page Up", label="Back"),
+            Button(
+                "Next step",
+                partial(self.turn, 1),
+                "Or →, or Page Down",
+                label="Answer" if step.asks else "Next",
+            ),
+        ]
+        labels = Text(title, 17, height=34), Text(phrase(progress, FAINT), 17, height=34)
+        foot = Row((*labels, *buttons[0 if has_room_to_close else 1 :]), grows=0)
+        caption = Caption(words, captions.at_widest(step.words))
+        panels = [Panel("lesson", Column((caption, foot)), ("bottom",))]
+        return [*panels, Panel("figure", slide.figure, ("whole",))] if slide.figure else panels
+
+
+def _filled(
+    template: str, shown: Solved, exact: Solution, start: int, episodes: int, mean_return: float
+) -> str:
+    odds = partial(odds_from, shown.solution, start)
+    facts = captions.Facts(shown.world, shown.solution, exact, start, odds, episodes, mean_return)
+    return captions.fill(template, facts)

@@ -1,0 +1,16 @@
+"""What would surprise a student about the values on show."""
+
+from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.solved import SWEEPS_IF_UNBOUNDED
+from valuecraft.viewer.sim.timeline import Moment
+
+
+def surprises(game: Game, moment: Moment | None = None) -> str:
+    solved = game.live.solved
+    if moment and moment.evaluated is not None:
+        if moment.exact is None:
+            return "This policy's values are unbounded: it collects rewards for ever."
+        return game.notes(moment.shown.solution) if moment.shown.solution.converged else ""
+    if solved.problem and not moment:
+        return f"{solved.problem} These are the values after {SWEEPS_IF_UNBOUNDED} sweeps."
+    return solved.problem or game.notes(solved.solution)

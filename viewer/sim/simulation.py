@@ -1,0 +1,205 @@
+"""Everything that is going on: a level, what the user is doing with it, and perhaps a lesson."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from random import randrange
+
+from valuecraft.levels.catalog import open_level
+from valuecraft.levels.generator import generated_level
+from valuecraft.levels.reader import decode_level
+from valuecraft.levels.template import TEMPLATE
+from valuecraft.teaching.scene import Scene
+from valuecraft.viewer.jobs import Job, Work
+from valuecraft.viewer.sim import library, save_prompts
+from valuecraft.viewer.sim.activities.activity import Activity
+from valuecraft.viewer.sim.activities.edit import Edit
+from valuecraft.viewer.sim.activities.table import ACTIVITIES
+from valuecraft.viewer.sim.dialogs.picker import Picker
+from valuecraft.viewer.sim.display import Display
+from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.host import Host
+from valuecraft.viewer.sim.lesson_player import LessonPlayer, Slide
+from valuecraft.viewer.sim.playback import SPEEDS
+from valuecraft.viewer.sim.staging import Staged, stage
+from valuecraft.world.level import Level
+from valuecraft.world.world import build_world
+
+
+class Simulation:
+    def __init__(self, staged: Staged, host: Host) -> None:
+        self.host, self.display = host, Display()
+        self.lesson = LessonPlayer(host, self._offer_slide, self.close_lesson)
+        self._opening: Job[Staged] = Job(host.workers)
+        self._folders = [Path(), library.own_folder()]  # where the user's own files are looked for
+        self.show(staged)
+        if host.is_interactive:
+            host.workers.complain = self.display.say
+
+    def show(self, staged: Staged) -> None:
+        self.scene = scene = staged.scene
+        self.display.overlays = scene.overlays
+        self.game = game = Game(scene, staged.solved, self.host, self.display)
+        self.base = staged.open_activity(game)  # the activity whose values steer the Creeper
+        self.top: Activity | None = None  # one that goes on over it
+        self._begun = {type(self.base): self.base}
+        self._catch_up(0)
+        if scene.start is not None:
+            game.start_from(scene.start)
+        elif visit := game.shown.solution.estimate.visit:
+            game.start_from(visit[0])
+        if scene.crowd:
+            game.toggle_crowd()
+        game.changed_at = -float("inf")  # nothing flashes as it opens
+
+    @property
+    def activity(self) -> Activity:
+        return self.top or self.base
+
+    @property
+    def is_painting(self) -> bool:
+        return bool(self.activity.brush and self.activity.brush.stroke)
+
+    def advance(self, seconds: float) -> None:
+        display, dialog = self.display, self.display.dialog
+        display.time += seconds
+        if not self.is_painting and not (dialog and dialog.must_be_answered):
+            if display.waiting:
+                display.waiting.pop(0)()
+            elif self.host.is_interactive and not self.base.holds_the_level:
+                save_prompts.watch_the_file(self.game)
+        self._catch_up(seconds)
+        game, level = self.game, self.activity.level
+        # It waits for an edit to be solved, and does not walk through what has just been built.
+        if level is not game.document.history.level or game.live.has_solved(level):
+            game.move_creepers(seconds)
+        game.rig.advance(seconds, level.blocks.shape)
+        game.show(self.base.shown)
+        if not self.is_painting:
+            game.reframe()
+
+    def _catch_up(self, seconds: float) -> None:
+        """From the level to the answer, and from the answer to all that depends on it."""
+        game = self.game
+        game.notice_edits()
+        is_the_documents = self.activity.history is game.document.history
+        game.live.follow(self.activity.level, interrupt=is_the_documents)
+        self.base.advance(seconds)
+        if self.top:
+            self.top.advance(seconds)
+        game.show(self.base.shown)
+
+    def turn_to(self, kind: type[Activity]) -> None:
+        """One that has been left goes on from where it was."""
+        if kind.goes_on_top and self.base.brush:
+            self.turn_to(ACTIVITIES[0])
+        activity = self._begun[kind] = self._begun.get(kind) or kind(self.game)
+        if self.top:
+            self.top.leave()
+        self.top, self.game.hovered = None, None
+        self.scene = replace(self.scene, panels=None, readings=None)
+        if kind.goes_on_top:
+            self.top = activity
+            activity.enter()
+        elif activity is not self.base:
+            self.base.leave()
+            self.base = activity
+            self.display.overlays -= {"errors", "visits"}
+            activity.enter()
+        self._catch_up(0)
+
+    def toggle(self, kind: type[Activity]) -> None:
+        is_open = type(self.activity) is kind and self.scene.panels is None
+        if not is_open:
+            self.turn_to(kind)
+        else:
+            self.turn_to(type(self.base) if self.top else ACTIVITIES[0])
+
+    def back_out(self) -> None:
+        if self.activity.brush:
+            self.toggle(type(self.activity))
+        elif self.display.presenting:
+            self.display.presenting = False
+        elif not (self.lesson.slide or self.base.holds_the_level):
+            self.turn_to(ACTIVITIES[0])
+
+    # Going to another level. It is read and solved while this one stays on show.
+
+    def pick_level(self) -> None:
+        self._pick("levels", library.levels, self.game.document.file, self._open_entry)
+
+    def pick_lesson(self) -> None:
+        current = self.lesson.slide.lesson.file if self.lesson.slide else None
+        self._pick(
+            "lessons",
+            library.lessons,
+            current,
+            lambda entry: self.lesson.open(entry.file or Path()),
+        )
+
+    def _pick(
+        self,
+        kind: str,
+        list_them: Callable[..., list[library.Entry]],
+        current: Path | None,
+        pick: Callable[[library.Entry], object],
+    ) -> None:
+        if current and current.parent not in self._folders:
+            self._folders.append(current.parent)
+        listing = partial(list_them, self.host.catalog, self._folders, current)
+        self.display.open(Picker(kind, listing, pick, self.host.workers))
+
+    def _open_entry(self, entry: library.Entry) -> None:
+        self.display.say(f"Opening {entry.title}…")
+        if entry.file:
+            self.open_level(partial(open_level, entry.file))
+        else:
+            self.open_level(
+                partial(generated_level, entry.name.split()[-1], seed=randrange(10_000))
+            )
+
+    def new_level(self) -> None:
+        level = replace(decode_level(Path("new.toml"), TEMPLATE.encode()), file=None)
+        self.open_level(lambda: level, then=partial(self.turn_to, Edit))
+
+    def open_level(
+        self, read: Callable[[], Level], then: Callable[[], object] | None = None
+    ) -> None:
+        def staged() -> Work[Staged]:
+            yield
+            scene = Scene(build_world(read()), overlays=self.display.overlays, seed=self.game.seed)
+            return (yield from stage(self.base.carried_to(scene)))
+
+        def switch(ready: Staged) -> None:
+            old, top = self.game.playback, self.top
+            self.lesson.close()
+            self._replace(ready)
+            self.scene, self.game.playback.paused = replace(self.scene, panels=None), old.paused
+            if old.driver is None and old.speed in SPEEDS:
+                self.game.playback.speed = old.speed
+            if top:
+                self.turn_to(type(top))
+            self.display.say("")
+            if then:
+                then()
+
+        self._opening.request(staged(), lambda ready: self._when_it_may_go(partial(switch, ready)))
+
+    def show_slide(self, slide: Slide) -> None:
+        self._replace(slide.staged)
+        self.lesson.begin(slide)
+
+    def close_lesson(self) -> None:
+        self.lesson.close()
+        self.scene = Scene(self.scene.world)
+
+    def _offer_slide(self, slide: Slide) -> None:
+        self._when_it_may_go(partial(self.show_slide, slide))
+
+    def _when_it_may_go(self, then: Callable[[], object]) -> None:
+        self.display.waiting.append(lambda: save_prompts.leave(self.game, then))
+
+    def _replace(self, staged: Staged) -> None:
+        self.game.live.stop()
+        self.show(staged)

@@ -1,0 +1,84 @@
+"""Tables of figures: the episode's ledger, the crowd's tally, and an edit's before and after."""
+
+from valuecraft.agents.analysis.odds import Odds
+from valuecraft.viewer.sim.crowd import SIZE, Tally
+from valuecraft.viewer.sim.equation_text import figure, maths, short
+from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.view.panels import (
+    FAINT,
+    WHITE,
+    YELLOW,
+    Column,
+    Phrase,
+    Table,
+    Text,
+    Widget,
+    phrase,
+)
+from valuecraft.world.text import percent, signed
+
+LEDGER_ROWS = 13
+
+
+def ledger(game: Game) -> Widget:
+    """The last moves, like a discounted cash flow."""
+    episode, world = game.playback.episode, game.world
+    rows = [tuple(maths(words, FAINT) for words in ("t", "from", "reward", "γ^{t}", "total"))]
+    for t in range(len(episode.moves))[-LEDGER_ROWS:]:
+        move, discount = episode.moves[t], episode.gamma**t
+        origin = short(world.level.name_at(move.legs[0].origin))
+        cells = str(t), origin, signed(move.reward), figure(discount, 4 if discount > 0.01 else 2)
+        total = phrase(
+            figure(episode.totals[t + 1]), YELLOW if t == len(episode.moves) - 1 else WHITE
+        )
+        rows.append((*map(phrase, cells), total))
+    start = figure(game.shown.solution.values[episode.start])
+    value = f"V({short(world.name(episode.start))}) = {start}"
+    table = Column((_figures(rows, 16),), height=21 * (LEDGER_ROWS + 1))
+    return Column(
+        (Text(maths("Ledger: Σ reward × γ^{t}"), 19), table, Text(phrase(value, YELLOW), align=1))
+    )
+
+
+def tally(counted: Tally, exact: Odds | None) -> Widget:
+    chances, never = odds_in_words(exact), "…"
+    if exact:
+        never = percent(0 if exact.steps is not None else max(0.0, 1 - exact.success - exact.death))
+    steps = "–" if counted.mean_steps is None else figure(counted.mean_steps)
+    rows = (
+        ("reached a goal", str(counted.won), chances["success"]),
+        ("died", str(counted.died), chances["death"]),
+        ("still walking", str(counted.walking), never),
+        ("mean steps", steps, chances["mean steps"]),
+    )
+    return Column((Text(phrase(f"{SIZE} Creepers"), 19), _compared(("", "counted", "exact"), rows)))
+
+
+def comparison(before: Solved | None, after: Solved) -> Widget:
+    if before is None:
+        return Column((Text(phrase("Make an edit to compare.", FAINT)),), height=115)
+    old, new = (
+        {"value": figure(each.solution.values[each.world.mdp.start])}
+        | odds_in_words(each.solution.odds)
+        for each in (before, after)
+    )
+    return _compared(
+        ("the start", "before", "after"), tuple((name, old[name], new[name]) for name in old)
+    )
+
+
+def odds_in_words(exact: Odds | None) -> dict[str, str]:
+    if exact is None:
+        return dict.fromkeys(("success", "death", "mean steps"), "…")
+    steps = "∞" if exact.steps is None else figure(exact.steps)
+    return {"success": percent(exact.success), "death": percent(exact.death), "mean steps": steps}
+
+
+def _compared(headings: tuple[str, str, str], rows: tuple[tuple[str, str, str], ...]) -> Table:
+    body = [(phrase(name, FAINT), phrase(one), phrase(other, YELLOW)) for name, one, other in rows]
+    return _figures([tuple(phrase(words, FAINT) for words in headings), *body], 18)
+
+
+def _figures(rows: list[tuple[Phrase, ...]], size: float) -> Table:
+    return Table(tuple(rows), size, to_the_right=tuple(range(1, len(rows[0]))), is_spread=True)

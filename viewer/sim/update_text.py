@@ -1,0 +1,122 @@
+"""A learner's update written out, and what it believes of a block."""
+
+from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.agents.learners.table import Learner
+from valuecraft.agents.learners.td import UNDECIDED
+from valuecraft.agents.learners.train import Learned
+from valuecraft.viewer.sim.equation_text import LINE, SIZE, Working, figure, maths, operand, short
+from valuecraft.viewer.sim.practice import LearnedMove
+from valuecraft.viewer.view.panels import (
+    BLUE,
+    FAINT,
+    PINK,
+    WHITE,
+    YELLOW,
+    Column,
+    Either,
+    Phrase,
+    Run,
+    Table,
+    Text,
+    Widget,
+    phrase,
+)
+from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.text import counted
+from valuecraft.world.world import World
+
+
+def beliefs(world: World, card: Scorecard, state: int) -> Working:
+    learned, exact, name = card.guess, card.exact, short(world.name(state))
+    assert isinstance(learned, Learned)
+    if learned.mdp.terminal[state]:
+        return Working(
+            _in_place(_line(phrase(f"V({name}) = 0. The episode is over here."))), (state,)
+        )
+    rows = tuple(
+        (
+            phrase(direction, YELLOW if learned.arrows[state, action] else WHITE),
+            (Run("Q ", FAINT), Run(figure(learned.q[state, action]))),
+            (
+                Run("exact ", FAINT),
+                Run(figure(exact.q[state, action]), BLUE if exact.best[state, action] else WHITE),
+            ),
+            phrase(f"tried {int(learned.visits[state, action]):,}×", FAINT),
+        )
+        for action, direction in enumerate(DIRECTIONS)
+    )
+    verdict = "; its arrow is wrong" if card.wrong[state] else ""
+    title = (
+        Run(f"V({name}) = "),
+        *maths(f"max_{{a}} Q(s, a) = {figure(learned.values[state])}"),
+        Run(f"    exact {figure(exact.values[state])}{verdict}", FAINT),
+    )
+    table = Table(rows, SIZE, banded=tuple(learned.arrows[state].nonzero()[0].tolist()))
+    return Working(_in_place(_line(title), table), (state,))
+
+
+def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise: str) -> Working:
+    rule = phrase(f"Q(s, a) ← Q(s, a) + α [{learner.target} − Q(s, a)]")
+    if update is None:
+        advice = "Point at a block to compare what it believes with the exact answer."
+        return Working(
+            _in_place(*map(_line, (rule, phrase(otherwise, FAINT), phrase(advice, FAINT))))
+        )
+    move, why = update.move, "Exploring" if update.move.exploring else "Greedy"
+    led = f"slipped {DIRECTIONS[move.direction]} to" if move.slipped else "led to"
+    told = (
+        Run(
+            f"{'You steered' if update.steered else why}: a = {DIRECTIONS[move.action]}",
+            PINK if move.exploring else YELLOW,
+        ),
+        Run(f" from s = {short(world.name(move.state))} {led} "),
+        Run(f"s′ = {short(world.name(move.next_state))}", BLUE),
+        Run(f", and paid r = {figure(move.reward)}."),
+    )
+    rest = _monte_carlo(update) if learner.waits_for_the_end else _one_step(world, learner, update)
+    successors = (move.next_state,) if move.next_state < len(world.cells) else ()
+    return Working(_in_place(*map(_line, (rule, told, *rest))), (move.state,), successors)
+
+
+def _one_step(world: World, learner: Learner, update: LearnedMove) -> list[Phrase]:
+    numbers, mdp = update.numbers, world.mdp
+    ahead = phrase("The episode is over, so s′ is worth 0.", FAINT)
+    if not mdp.terminal[update.move.next_state]:
+        each = ", ".join(
+            f"{way} {figure(q)}" for way, q in zip(DIRECTIONS, update.next_q, strict=True)
+        )
+        how = learner.ahead
+        if update.next_action != UNDECIDED:
+            how = f"It has already chosen a′ = {DIRECTIONS[update.next_action]}:"
+        ahead = Run(f"Q(s′, ·): {each}. {how} ", FAINT), Run(figure(numbers.ahead), BLUE)
+    target = f"{figure(update.move.reward)} + {figure(mdp.gamma)} × {operand(numbers.ahead)}"
+    rows = [ahead, _arithmetic(update, target)]
+    if learner.plans:
+        again = counted(update.planning_steps, "remembered step")
+        rows.append(phrase(f"Then it did the same for {again}.", FAINT))
+    return rows
+
+
+def _monte_carlo(update: LearnedMove) -> list[Phrase]:
+    if not update.is_last:
+        return [
+            phrase("Nothing changes until the episode is over, and its return G is known.", FAINT)
+        ]
+    words = "Each step is nudged towards the return that followed it. For the first, G = "
+    target = figure(update.numbers.target)
+    return [(Run(words, FAINT), Run(target, BLUE)), _arithmetic(update, target)]
+
+
+def _arithmetic(update: LearnedMove, target: str) -> Phrase:
+    old = update.numbers.old
+    sum_ = f"Q(s, a) ← {figure(old)} + {figure(update.alpha)} [{target} − {operand(old)}] = "
+    return Run(sum_), Run(figure(update.numbers.new), YELLOW)
+
+
+def _line(words: Phrase) -> Text:
+    return Text(words, SIZE, most_lines=3)
+
+
+def _in_place(*lines: Widget) -> Either:
+    """With room kept for the most that is ever said, so that the level stays still."""
+    return Either(Column(lines, height=5 * LINE), Column(lines, height=11 * LINE), 900)

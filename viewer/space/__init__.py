@@ -1,0 +1,1 @@
+"""Where things are: the camera, what can be seen of a level, and how a body moves through it."""

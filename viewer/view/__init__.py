@@ -1,0 +1,41 @@
+"""A frozen description of what to show. The simulation makes it, and renderers read it."""
+
+from dataclasses import dataclass
+
+from valuecraft.viewer.space.camera import Orbit
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.survey import Survey
+from valuecraft.viewer.view.actors import Actors, Ghost
+from valuecraft.viewer.view.field import Field
+from valuecraft.viewer.view.panels import Panel
+from valuecraft.world.blocks import Cell
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    size: tuple[int, int]
+    text_size: float
+    time: float
+    is_plain: bool  # with no scenery, for a projector
+
+    ground: Ground
+    framed: Survey  # what the camera fits, which a small edit does not change
+    orbit: Orbit
+    actors: Actors
+    ghost: Ghost | None
+
+    field: Field  # which may be a moment behind the ground
+    flash: float  # how brightly the field's changed states glow, from 0 to 1
+    inspected: tuple[Cell, ...]  # whose equation is written out
+    successors: tuple[Cell, ...]  # where that leads
+    can_zoom: bool  # so that it is worth saying so
+
+    panels: tuple[Panel, ...]  # from the edges inwards, and then from back to front
+    pointer: tuple[float, float] | None
+    pointed_at: str  # the name of a button
+
+    @property
+    def scale(self) -> float:
+        """How much larger than at 1280×720 things are drawn."""
+        width, height = self.size
+        return max(0.6, min(width / 1100, height / 720))
