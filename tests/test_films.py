@@ -3,7 +3,7 @@ import weakref
 import numpy as np
 from PIL import Image, ImageSequence
 
-from valuecraft.viewer.gif import write_gif
+from valuecraft.viewer.shell.gif import write_gif
 
 
 def square_at(x, colour=(200, 30, 30)):

@@ -9,10 +9,11 @@ import builds
 import numpy as np
 import pytest
 from builds import drawn, packed
-from helpers import flat, layered, run, until, viewer_of
+from helpers import flat, layered, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbtlib import Compound, Int, List, Short, parse_nbt
+from user import User
 
 import valuecraft as vc
 from valuecraft.levels import edits
@@ -20,10 +21,9 @@ from valuecraft.levels.minecraft.formats import read_build
 from valuecraft.levels.minecraft.importing import import_build
 from valuecraft.levels.minecraft.names import AIRS, from_bedrock, parse_state
 from valuecraft.levels.minecraft.rules import block_for
-from valuecraft.viewer.picture import floors
-from valuecraft.viewer.picture.scene import compose
-from valuecraft.viewer.sim import filing
+from valuecraft.viewer.jobs import AtOnce
 from valuecraft.viewer.sim.document import Document
+from valuecraft.viewer.space.survey import Survey
 from valuecraft.world.blocks import BLOCKS
 
 SAMPLES = Path(os.environ.get("VALUECRAFT_SAMPLES", "nowhere"), "minecraft")
@@ -173,8 +173,8 @@ def test_a_maze_gets_the_two_ends_of_its_corridor(roof, imported):
     assert start_value(world) == pytest.approx(0.9**9)
     assert imported(cells, None, (1, 1, 3)).level.start == (1, 1, 1)
     assert imported(cells, (1, 1, 3), None).level.block_under((1, 1, 1)).goal
-    assert floors.walled_in(world).sum() == 11
-    assert viewer_of(world).floor.cut == 2
+    assert Survey(world).walled_in.sum() == 11
+    assert User(world).frame.view.ground.cut == 2
 
 
 @pytest.mark.parametrize("hazard", ["soul_sand", "ice"])
@@ -321,9 +321,9 @@ def test_the_command(tmp_path):
 def test_a_build_opens_as_a_level_and_is_saved_beside_itself(tmp_path):
     data = packed(builds.sponge(drawn("rrrb/rrrb", r="red_wool", b="blue_wool")))
     (tmp_path / "hall.schem").write_bytes(data)
-    viewer = viewer_of(str(tmp_path / "hall"))
-    viewer.history.change(edits.swap(viewer.history.level, (1, 0, 0), BLOCKS["lava"]))
-    filing.save(viewer)
+    user = User(str(tmp_path / "hall"))
+    user.document.history.change(edits.swap(user.document.history.level, (1, 0, 0), BLOCKS["lava"]))
+    user.keys("ctrl+s")
     assert (tmp_path / "hall.schem").read_bytes() == data
     saved = vc.load(tmp_path / "hall.toml").level
     assert saved.description == "Built in Minecraft."
@@ -335,13 +335,13 @@ def test_an_edit_to_a_large_build_changes_one_symbol(imported):
     cells = np.full((50, 3, 50), "air", dtype=object)
     cells[:, 0] = "red_wool"
     level = imported(cells).level
-    saved = Document(level).encoded(edits.swap(level, (9, 0, 9), BLOCKS["lava"]))
+    saved = Document(level, AtOnce()).encoded(edits.swap(level, (9, 0, 9), BLOCKS["lava"]))
     assert [new for old, new in zip(level.data, saved, strict=True) if old != new] == [ord("L")]
 
 
 def test_a_colour_is_painted_on():
-    viewer = viewer_of(flat("SrG", '[legend]\nr = { block = "wool", colour = "#cc0000" }'))
-    quads = compose(viewer).layers["blocks (0, 0)"].quads
+    user = User(flat("SrG", '[legend]\nr = { block = "wool", colour = "#cc0000" }'))
+    quads = user.frame.layers["blocks (0, 0)"].quads
     [top] = quads.colours[(quads.corners.mean(axis=1) == (1.5, 1, 0.5)).all(axis=1)]
     assert top[:, 0].min() > 0.7 and not top[:, 1:3].any()
 
@@ -349,11 +349,9 @@ def test_a_colour_is_painted_on():
 def test_a_tall_build_is_a_model_from_afar_and_is_cut_open_close_up(imported):
     cells = np.full((130, 90, 20), "air", dtype=object)
     cells[:, 60], cells[:, 64, :15] = "stone", "red_wool"
-    viewer = viewer_of(imported(cells, (1, 61, 1), (128, 61, 1)))
-    viewer.interactive = False
-    frame = compose(viewer)
-    assert viewer.floor.cut is None
-    assert set(frame.layers["model"].quads.corners[..., 1].ravel()) == {60, 61, 64, 65}
-    viewer.rig.toggle_following()
-    until(viewer, lambda playback: playback.episode.moves)
-    assert viewer.floor.cut == 62
+    user = User(imported(cells, (1, 61, 1), (128, 61, 1)))
+    assert user.frame.view.ground.cut is None
+    assert set(user.frame.layers["far"].quads.corners[..., 1].ravel()) == {60, 61, 64, 65}
+    user.keys("enter")
+    user.until(lambda: user.playback.episode.moves)
+    assert user.frame.view.ground.cut == 62

@@ -1,6 +1,6 @@
 import pytest
 
-from valuecraft.viewer.keyboard import Keyboard
+from valuecraft.viewer.shell.keyboard import Keyboard
 
 FRENCH = {"q": "a", "w": "z", ";": "m", "m": ",", "6": "-", "1": "&"}
 GERMAN = {"y": "z", "/": "-", "]": "+", "-": "none"}
@@ -31,7 +31,7 @@ def test_a_key_means_what_is_printed_on_it(layout, place, typed, meant, text_com
     events = [(keyboard.press, place), (keyboard.type, typed)]
     for handler, event in reversed(events) if text_comes_first else events:
         handler(event)
-    assert [(key.name, key.place, key.is_repeat) for key in keyboard.take()] == [
+    assert [(key.name, key.place, key.is_repeat) for key in keyboard.take() if key.name] == [
         (meant, place, False)
     ]
 

@@ -5,19 +5,19 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
-from helpers import ROOT, flat, run, viewer_of
+from helpers import ROOT, flat, run
 from scipy.sparse import csc_array, eye_array
 from scipy.sparse.linalg import spsolve
+from user import User
 
 import valuecraft as vc
 from valuecraft.agents.policy import path
 from valuecraft.levels.generator import KINDS, generate, generated_level
-from valuecraft.viewer.interaction import Interaction
-from valuecraft.viewer.picture import acting, heat
+from valuecraft.viewer.space.survey import Survey
+from valuecraft.viewer.view import heat
 from valuecraft.world.world import build_world
 
 
@@ -133,9 +133,7 @@ def test_long_work_shows_a_bar_and_stops_at_ctrl_c(tmp_path, words, stage):
 
 
 def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
-    user = Interaction(
-        viewer_of(build_world(generated_level("terrain", 176)), overlays=["values", "heat"])
-    )
+    user = User(build_world(generated_level("terrain", 176)), overlays=["values", "heat"])
 
     def quads(prefix):
         return sum(
@@ -143,30 +141,27 @@ def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
         )
 
     assert (quads("blocks"), quads("values"), quads("far") > 0) == (0, 0, True)
-    user.key("enter")
-    for _ in range(60):
-        user.advance(0.05)
+    user.keys("enter")
+    user.wait(3)
     assert 0 < quads("blocks") < 20_000 and quads("values") > 100
-    pixel, size = user.frame.camera.project(acting.creeper_place(user.viewer.playback))
+    pixel, size = user.frame.camera.project(user.frame.view.actors.place)
     assert pixel == pytest.approx(user.frame.camera.centre, abs=40) and size > 45
 
 
 def test_values_too_far_away_to_read_show_as_heat():
     world = build_world(generated_level("terrain", 176))
-    values, heated, bare = (
-        Interaction(viewer_of(world, overlays=overlays)).frame
-        for overlays in (["values"], ["heat"], [])
-    )
-    assert (
-        values.layers["far"].texture == heated.layers["far"].texture != bare.layers["far"].texture
-    )
-    assert "legend" in values.layers and "legend" not in bare.layers
+    users = [User(world, overlays=overlays) for overlays in (["values"], ["heat"], [])]
+    values, heated, bare = (user.frame.layers["far"].texture.pixels.tobytes() for user in users)
+    assert values == heated != bare
+    assert [user.field.scale is not None for user in users] == [True, True, False]  # the legend
 
 
 def test_stranded_treetops_do_not_take_over_the_heat():
     world = build_world(generated_level("terrain", 176))
     result = vc.solve(world.mdp)
-    shades = heat.fractions(heat.scale(world, result), result.values[result.values > 0])
+    shades = heat.fractions(
+        heat.scale(Survey(world), result.values), result.values[result.values > 0]
+    )
     assert result.values.min() <= 0 and np.ptp(np.percentile(shades, [5, 95])) > 0.6
 
 
@@ -175,15 +170,14 @@ def test_heat_shows_a_gradient_over_many_orders_of_magnitude():
     result = vc.solve(world.mdp)
     reached = result.values[result.values > 0]
     assert reached.min() < 1e-18
-    shades = np.histogram(heat.fractions(heat.scale(world, result), reached), 5, (0, 1))[0]
+    shades = np.histogram(
+        heat.fractions(heat.scale(Survey(world), result.values), reached), 5, (0, 1)
+    )[0]
     assert shades.min() > 0.05 * len(reached)
 
 
 def test_the_picker_offers_generated_levels():
-    user = Interaction(viewer_of("creeper"))
-    user.key("l")
-    user.viewer.open_level([e.name for e in user.viewer.picker.entries].index("terrain"))
-    while user.viewer.message:
-        time.sleep(0.01)
-        user.advance(0.001)
-    assert user.viewer.world.level.title.startswith("Terrain")
+    user = User("creeper")
+    user.keys("l")
+    user.click("Generated", "random terrain")
+    assert user.world.level.title.startswith("Terrain")

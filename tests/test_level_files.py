@@ -4,14 +4,14 @@ import tomllib
 
 import numpy as np
 import pytest
-from helpers import ROOT, flat, viewer_of, world_of
+from helpers import ROOT, flat, world_of
 from hypothesis import given
 from hypothesis import strategies as st
+from user import User
 
 import valuecraft as vc
 from valuecraft.levels import edits, reader
 from valuecraft.levels.schema import LEGEND_KEYS, LEVEL_KEYS
-from valuecraft.viewer.sim import filing
 from valuecraft.world.blocks import BLOCKS
 
 ROWS = ["..S", ".#.", "...", "GL."]
@@ -217,20 +217,20 @@ def follow_the_advice(file):
 
 @pytest.mark.parametrize("changes", [(), ("reward",), ("hill",), ("roof",), ("hill", "reward")])
 def test_a_new_level_s_advice_can_be_followed_after_any_edits(changes, documents):
-    viewer = viewer_of("creeper")
-    filing.new_level(viewer)
-    filing.save(viewer)
+    user = User("creeper")
+    user.keys("ctrl+n")
+    user.keys("ctrl+s")
     for change in changes:
-        viewer.history.change(EDITS[change](viewer.history.level))
-        filing.save(viewer)
+        user.document.history.change(EDITS[change](user.document.history.level))
+        user.keys("ctrl+s")
     assert follow_the_advice(documents / "Valuecraft" / "my-level.toml") == 0.5
 
 
 @pytest.mark.parametrize("name", ["new.toml", "new-edited.toml"])
 def test_saving_mends_the_advice_in_a_file_of_the_first_release(name, tmp_path):
-    viewer = viewer_of(load(tmp_path, (ROOT / "tests" / "released" / name).read_bytes()))
-    viewer.history.change(EDITS["reward"](viewer.history.level))
-    filing.save(viewer)
+    user = User(load(tmp_path, (ROOT / "tests" / "released" / name).read_bytes()))
+    user.document.history.change(EDITS["reward"](user.document.history.level))
+    user.keys("ctrl+s")
     assert follow_the_advice(tmp_path / "level.toml") == 0.5
 
 

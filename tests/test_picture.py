@@ -4,19 +4,28 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from helpers import BUNDLED, flat, layered, random_layers, viewer_of
+from helpers import BUNDLED, flat, layered, random_layers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import LEGEND
+from user import User, font
 
-from valuecraft.teaching.lesson import OVERLAYS
-from valuecraft.viewer.picture import floors, fonts, heat, labels, mesh, scenery
-from valuecraft.viewer.picture.camera import Orbit
-from valuecraft.viewer.picture.overlays import value_labels
-from valuecraft.viewer.picture.scene import compose
-from valuecraft.viewer.picture.voxels import Voxels, appearances
+from valuecraft import load
+from valuecraft.teaching.scene import OVERLAYS
+from valuecraft.viewer.drawing import digits, mesh
+from valuecraft.viewer.drawing.voxels import Voxels, appearances
+from valuecraft.viewer.render import labels
+from valuecraft.viewer.space.camera import Orbit
+from valuecraft.viewer.space.motion import centres_of
+from valuecraft.viewer.space.survey import Survey
+from valuecraft.viewer.view import heat
 from valuecraft.world.blocks import BLOCKS
 from valuecraft.world.text import label
+
+
+def unmoved_numbers(user):
+    letterings = user.renderer.world.overlays.letterings
+    return labels.numbers(letterings, user.frame.spots, user.field, stacked=False)
 
 
 def overlap(one, other):
@@ -32,17 +41,15 @@ def panel_boxes(frame):
 )
 @pytest.mark.parametrize("name", BUNDLED)
 def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting):
-    viewer = viewer_of(name, size=size, overlays=["values", "heat", "arrows", "rewards"])
-    viewer.presenting, world = presenting, viewer.world
-    for viewer.cutaway in ("off", *floors.cuts(world)):
-        frame = compose(viewer)
-        written = value_labels(
-            viewer, frame.spots, viewer.solution
-        )  # as moved out of the Creeper's way
+    user = User(name, size, overlays=["values", "heat", "arrows", "rewards"])
+    user.display.presenting, world = presenting, user.world
+    for cutaway in ("off", *user.game.shown.survey.cuts):
+        user.game.cutaway = cutaway
+        frame, written = user.draw(), user.numbers  # as moved out of the Creeper's way
         assert np.array_equal(frame.layers["values"].quads.corners, written.layer.quads.corners)
         assert written.layer.kind == "screen"  # so it is drawn over fences and figures
 
-        states = [s for s in viewer.floor.states if not world.mdp.terminal[s]]
+        states = [s for s in user.field.floor.states if not world.mdp.terminal[s]]
         assert len(written.boxes) == len(states) > 0
         assert frame.spots.smallest >= 14
         assert np.all(written.boxes[:, 3] - written.boxes[:, 1] >= 14 + 4)  # with the outline
@@ -51,42 +58,44 @@ def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting
         assert not any(overlap(*pair) for pair in combinations(everything, 2))
 
         # Each label is over its own block, and nothing stands between that block and the eye.
-        written = labels.values(frame.spots, viewer.solution, False)
+        written = unmoved_numbers(user)
         middles = (written.boxes[:, :2] + written.boxes[:, 2:]) / 2
-        under = [viewer.floor.pick(frame.camera, tuple(middle)) for middle in middles]
+        under = [
+            world.state_at[user.field.floor.pick(frame.camera, tuple(middle))] for middle in middles
+        ]
         assert sorted(under) == sorted(states)
         shown = [float(text) for text in written.texts]
-        assert shown == pytest.approx(viewer.solution.values[under], abs=0.006, rel=0.006)
+        assert shown == pytest.approx(user.solution.values[under], abs=0.006, rel=0.006)
 
 
 def test_the_cutaway_uncovers_every_state_of_the_tower():
-    world = viewer_of("tower").world
-    shown = [set(floors.floor(world, cut).states) for cut in (*floors.cuts(world), None)]
+    survey = Survey(world := load("tower"))
+    shown = [set(survey.floor(cut).states) for cut in (*survey.cuts, None)]
     assert len(shown) == 3
     assert set().union(*shown) == set(range(len(world.cells))) != shown[-1]
 
 
 def test_the_cutaway_follows_the_creeper():
-    viewer = viewer_of("tower")
+    user = User("tower")
     cuts = set()
-    while not viewer.playback.finished_episodes:
-        viewer.advance(0.1)
-        cuts.add(viewer.floor.cut)
-        move = viewer.playback.move
-        assert move is None or {move.state, move.next_state} & set(viewer.floor.states)
+    while not user.playback.finished_episodes:
+        user.tick(0.1)
+        cuts.add(user.frame.view.ground.cut)
+        move = user.playback.move
+        assert move is None or {move.state, move.next_state} & set(user.field.floor.states)
     assert cuts == {None, 2, 5}  # at its waist, on each of the floors under a roof
 
 
 def test_a_label_behind_a_wall_is_left_out():
-    viewer = viewer_of(flat("S.G/XXX", 'heights = """000\n999"""'))
-    assert compose(viewer).spots.states.tolist() == [3, 4, 5]
+    user = User(flat("S.G/XXX", 'heights = """000\n999"""'))
+    assert user.draw().spots.states.tolist() == [3, 4, 5]
 
 
 def test_the_first_level_shows_its_values_in_full():
-    viewer = viewer_of("creeper")
-    texts = labels.values(compose(viewer).spots, viewer.solution).texts
+    user = User("creeper")
+    texts = unmoved_numbers(user).texts
     assert set(texts) == {"1", "0.9", "0.81", "0.729", "0.6561"}
-    assert sorted(labels.names(compose(viewer).spots, False).texts) == list("ABCDEFGHIJKL")
+    assert sorted(user.block_names.texts) == list("ABCDEFGHIJKL")
 
 
 @pytest.mark.parametrize(
@@ -114,7 +123,7 @@ def test_labels_read(value, text):
 @given(st.floats(allow_nan=False), st.integers(2, 4))
 def test_any_value_can_be_written_and_only_zero_reads_as_zero(value, decimals):
     text = label(value, decimals)
-    assert set(text) <= set(fonts.DIGIT_CHARACTERS)
+    assert set(text) <= set(digits.DIGIT_CHARACTERS)
     assert (float(text.replace("∞", "inf")) == 0) == (value == 0)
 
 
@@ -122,10 +131,10 @@ def test_any_value_can_be_written_and_only_zero_reads_as_zero(value, decimals):
 @pytest.mark.parametrize("rows", ["SG", "S" + "." * 60 + "G", "S/" + "./" * 60 + "G"])
 @pytest.mark.parametrize("orbit", [Orbit(), Orbit(yaw=130, pitch=20), Orbit(pitch=90)])
 def test_the_camera_frames_any_level_in_any_window(size, rows, orbit):
-    viewer = viewer_of(flat(rows), size=size)
-    viewer.rig.orbit = orbit
-    frame = compose(viewer)
-    corners = viewer.world.cells[:, None] + mesh.CUBE[mesh.BOTTOM]
+    user = User(flat(rows), size=size)
+    user.game.rig.orbit = orbit
+    frame = user.draw()
+    corners = user.world.cells[:, None] + mesh.CUBE[mesh.BOTTOM]
     pixels = frame.camera.project(corners.reshape(-1, 3))[0]
     assert all(frame.hud.free.contains(*pixel) for pixel in pixels)
     assert (np.ptp(pixels, axis=0) / frame.hud.free[2:]).max() > 0.2
@@ -168,29 +177,37 @@ def test_fence_rails_join_their_neighbours():
 
 @pytest.mark.parametrize("yaw", range(0, 360, 45))
 def test_trees_never_hide_the_level(yaw):
-    viewer = viewer_of("meadow")
-    viewer.rig.orbit = Orbit(yaw=yaw, pitch=25)
-    camera = compose(viewer).camera
-    leaves = scenery.island(11, 7).trees_clear_of(camera).quads.corners.reshape(-1, 3)
+    user = User("meadow")
+    user.game.rig.orbit = Orbit(yaw=yaw, pitch=25)
+    camera = user.draw().camera
+    leaves = user.frame.layers["trees"].quads.corners.reshape(-1, 3)
     leaves = leaves[leaves[:, 1] > 1.1]
     rays = leaves - camera.eye
     x, _, z = (leaves + rays * (1 - leaves[:, 1:2]) / rays[:, 1:2]).T  # what each one covers
     assert not np.any((x > 0) & (x < 11) & (z > 0) & (z < 7))
 
 
-def test_a_title_is_drawn_as_typed():
-    def heading(title):
-        viewer = viewer_of(flat("SG", title=f"'A long title: {title}'"))
-        return compose(viewer).hud.panels["heading"].panel.size[0]
+@pytest.mark.parametrize("title", ["<red> é [/bold]", "V_{k} ^{2} $x$", "Ωραία Жизнь"])
+def test_a_title_is_drawn_as_typed(title):
+    assert User(flat("SG", title=f"'{title}'")).text("top bar").startswith(f"{title} ")
 
-    assert heading("<red> é [/bold]") > heading("é [/bold]") > heading("é")
+
+def test_the_font_has_what_equations_need():
+    masks = [font().mask(character, 20).tobytes() for character in "γy←→↑↓′ₖ₊₁Σπαaε−×∞□"]
+    assert len(set(masks)) == len(masks)
+
+
+def test_another_script_comes_from_a_system_font():
+    """matplotlib always brings one that has Hebrew."""
+    assert list(font().pieces("A שלום עולם!")) == ["A", " ", "שלום עולם", "!"]
+    assert font().mask("ש", 20).tobytes() != font().mask("ל", 20).tobytes()
 
 
 def test_a_still_scene_is_not_built_again():
-    viewer = viewer_of("tower", overlays=["values", "heat", "arrows", "rewards", "names"])
-    before = compose(viewer).layers
-    viewer.advance(0.01)
-    after = compose(viewer).layers
+    user = User("tower", overlays=["values", "heat", "arrows", "rewards", "names"])
+    before = user.draw().layers
+    user.tick(0.01)
+    after = user.draw().layers
     assert {name for name in after if after[name].quads is not before[name].quads} <= {
         "figures",
         "trail",
@@ -202,33 +219,30 @@ def test_a_still_scene_is_not_built_again():
 @given(random_layers(), st.sampled_from([0, 0.5]), st.sampled_from([0.9, 1]))
 def test_any_level_can_be_watched(layers, slip, gamma):
     world = layered(layers, LEGEND, slip=slip, gamma=gamma, step_reward=-0.3)
-    viewer = viewer_of(world, overlays=OVERLAYS)
+    user = User(world, overlays=OVERLAYS)
     for _ in range(12):
-        viewer.advance(0.43)
-        assert all(
-            np.isfinite(layer.quads.corners).all() for layer in compose(viewer).layers.values()
-        )
+        user.tick(0.43)
+        assert all(np.isfinite(layer.quads.corners).all() for layer in user.draw().layers.values())
 
 
 def test_larger_text_never_costs_a_label():
-    viewer = viewer_of("meadow", size=(1920, 1080))
-    viewer.presenting, heights = True, []
+    user = User("meadow", size=(1920, 1080))
+    user.display.presenting, heights = True, []
     for _ in range(4):
-        written = labels.values(compose(viewer).spots, viewer.solution)
-        assert len(written.texts) == len(viewer.floor.choosing)
+        user.draw()
+        written = unmoved_numbers(user)
+        assert len(written.texts) == len(user.field.floor.choosing)
         heights.append(written.boxes[0, 3] - written.boxes[0, 1])
-        viewer.change_text_size(1)
+        user.display.change_text_size(1)
     assert heights[-1] > heights[0]
 
 
 def test_labels_make_way_for_the_creepers_face():
-    viewer = viewer_of("tower")
-    frame = compose(viewer)
-    face, _ = frame.camera.project(
-        mesh.centres_of(viewer.world.level.start, 0.95) + np.array([0, 0, 0.2])
-    )
-    chest, _ = frame.camera.project(mesh.centres_of(viewer.world.level.start, 0.45))
-    boxes = value_labels(viewer, frame.spots, viewer.solution).boxes
+    user = User("tower")
+    frame = user.draw()
+    face, _ = frame.camera.project(centres_of(user.world.level.start, 0.95) + np.array([0, 0, 0.2]))
+    chest, _ = frame.camera.project(centres_of(user.world.level.start, 0.45))
+    boxes = user.numbers.boxes
     assert not any(overlap(box, (*point, *point)) for box in boxes for point in (face, chest))
 
 
@@ -236,9 +250,7 @@ def test_a_level_too_large_to_label_says_to_zoom_in():
     def hint(side):
         return (
             "zoom"
-            in compose(
-                viewer_of(flat("/".join(["S" + "." * side] + ["." * (side + 1)] * side)))
-            ).layers
+            in User(flat("/".join(["S" + "." * side] + ["." * (side + 1)] * side))).frame.layers
         )
 
     assert (hint(11), hint(40)) == (False, True)

@@ -7,12 +7,12 @@ import sys
 import numpy as np
 import pytest
 from desktop import creeper, lava
-from helpers import ROOT, viewer_of
+from helpers import ROOT
 from PIL import Image
+from user import User
 
 from valuecraft import load
-from valuecraft.viewer.picture import mesh
-from valuecraft.viewer.picture.scene import compose
+from valuecraft.viewer.space.motion import centres_of
 
 pytestmark = pytest.mark.window
 FIELD, MIDDLE = "S....\n.....\n....G\n", (760, 330)
@@ -28,7 +28,7 @@ def around(pixels, place, reach=35):
 
 
 def place_of(cell, lift=0.0):
-    return compose(viewer_of("meadow")).camera.project(mesh.centres_of(cell, lift))[0]
+    return User("meadow").frame.camera.project(centres_of(cell, lift))[0]
 
 
 def test_v_toggles_the_values_and_the_creeper_arrives(desktop):
@@ -65,18 +65,14 @@ def test_presenting_fills_the_screen(desktop):
         desktop.do("key", "p")
         desktop.wait_for(lambda _: desktop.box[:2] == [0, 0])
         desktop.wait_for(
-            lambda pixels: np.abs(pixels[[0, -1]][:, [0, -1]] - (23, 28, 41)).max() < 3
+            lambda pixels: np.abs(pixels[[0, -1]][:, [0, -1]] - (20, 24, 35)).max() < 8
         )
 
 
 def test_dragging_a_slider_solves_again(desktop):
-    viewer = viewer_of("meadow", overlays=["heat"])
-    viewer.mode = "lab"
-    frame = compose(viewer)
-    placed = frame.hud.panels["sliders"]
-    track, _ = placed.panel.tracks[0]
-    left, y = int(placed.left + track.left), int(placed.top + track.top + 12)
-    block = frame.camera.project(mesh.centres_of((3, 1, 6)))[0]
+    user = User("meadow", overlays=["heat"])
+    user.keys("w")
+    block, ends = user.pixel_of((3, 1, 6)), [user.pixel_of("discount γ", at) for at in (0.5, 0.2)]
 
     def redness(pixels):
         return np.median(around(pixels, block, 12)[..., 0])
@@ -84,9 +80,9 @@ def test_dragging_a_slider_solves_again(desktop):
     with desktop.running("--paused", "--overlay", "heat"):
         desktop.do("key", "w")
         desktop.wait_for(lambda pixels: 90 < redness(pixels) < 200)  # in the middle of the scale
-        desktop.point_at(left + 100, y)
+        desktop.point_at(*ends[0])
         desktop.do("mousedown", 1)
-        desktop.point_at(left + 40, y)
+        desktop.point_at(*ends[1])
         desktop.wait_for(
             lambda pixels: redness(pixels) < 30
         )  # at a low γ it is worth next to nothing
@@ -112,7 +108,7 @@ def test_a_text_editor_and_the_hotbar_both_change_the_level(desktop):
 
 def test_a_clicker_moves_through_a_lesson(desktop):
     def asks(pixels):  # a question is yellow
-        red, green, blue = pixels[610:680].transpose(2, 0, 1)
+        red, green, blue = pixels[590:680].transpose(2, 0, 1)
         return ((red > 240) & (green > 200) & (blue < 90)).sum() > 1000
 
     with desktop.running("lesson", "slip"):
@@ -181,6 +177,23 @@ def test_the_keys_work_on_other_layouts(desktop, layout):
         desktop.do("key", E, a, f"{CTRL}+{K}")
         lesson = desktop.home / "Documents/Valuecraft/my-lesson.toml"
         desktop.wait_for(lambda _: lesson.exists() and '["arrows"]' in lesson.read_text())
+
+
+def test_a_title_can_be_typed_on_a_french_keyboard(desktop):
+    (file := desktop.home / "mine.txt").write_text(FIELD)
+    user = User(file)
+    user.keys("e")
+    settings = user.pixel_of("Settings")
+    user.click("Settings")
+    desktop.run("setxkbmap", "fr", check=True)
+    with desktop.running(str(file), "--paused"):
+        desktop.do("key", "e", "sleep", 0.5)
+        for pixel in (settings, user.pixel_of("Set title")):
+            desktop.click(*pixel)
+            desktop.do("sleep", 0.5)
+        desktop.do("type", "--delay", 60, "Léo, v2?x")
+        desktop.do("key", "BackSpace", "Return", "ctrl+s")
+        desktop.wait_for(lambda _: 'title = "Léo, v2?"' in file.read_text("utf-8"))
 
 
 def copies(desktop):

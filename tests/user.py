@@ -61,6 +61,14 @@ class User(Session):
     solution = property(lambda self: self.sim.game.shown.solution)
     field = property(lambda self: self.frame.view.field)
 
+    @property
+    def numbers(self):
+        return self.renderer.world.overlays.numbers(self.frame.view, self.frame.spots)
+
+    @property
+    def block_names(self):
+        return self.renderer.world.overlays.names(self.frame.view, self.frame.spots)
+
     def tick(self, seconds=0.0):
         with self.sim.host.workers.frame():
             return self.advance(seconds)

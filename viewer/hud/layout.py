@@ -28,10 +28,11 @@ class Placed(NamedTuple):
     drawn: Drawn
     left: int
     top: int
+    stretch: int = 0  # downwards, to fill its column
 
     @property
     def box(self) -> Box:
-        return Box(self.left, self.top, self.drawn.width, self.drawn.height)
+        return Box(self.left, self.top, self.drawn.width, self.drawn.height + self.stretch)
 
     def target(self, name: str) -> Box:
         box = self.drawn.canvas.targets[name]
@@ -58,17 +59,19 @@ class Layout:
         self.font, self.cache = font, Cache()
         self.size, self.scale = (0, 0), 1.0
         self._edges: tuple[Edge, ...] = ()
-        self._chosen_for: object = None
+        self._wishes: object = None  # that those were chosen for
+        self._free: Box | None = None  # and the room that they left
 
     def dock(self, view: View, shape: float) -> Arrangement:
         """The panels that take room from a level, which looks `shape` times as wide as high."""
         self.size, self.scale = view.size, view.scale * view.text_size
         panels = [panel for panel in view.panels if panel.edges[0] in DOCKED]
         wishes = [(panel.name, panel.edges) for panel in panels], view.size, self.scale, shape
-        if self._chosen_for and wishes == self._chosen_for[0]:  # type: ignore[index]
-            same = self._docked(panels, self._edges)
-            if (wishes, same.free) == self._chosen_for:
-                return same
+        if (
+            wishes == self._wishes
+            and (same := self._docked(panels, self._edges)).free == self._free
+        ):
+            return same
 
         def merit(edges: tuple[Edge, ...]) -> float:
             placed, free = self._docked(panels, edges)
@@ -77,7 +80,7 @@ class Layout:
 
         self._edges = max(product(*(panel.edges for panel in panels)), key=merit)
         best = self._docked(panels, self._edges)
-        self._chosen_for = wishes, best.free
+        self._wishes, self._free = wishes, best.free
         return best
 
     def _docked(self, panels: list[Panel], edges: tuple[Edge, ...]) -> Arrangement:
@@ -97,8 +100,9 @@ class Layout:
             column, y = self._column(at(side), bottom - top), top
             width = max((drawn.width for drawn in column), default=0)
             for panel, drawn in zip(at(side), column, strict=True):
-                placed[panel.name] = Placed(drawn, left if side == "left" else right - width, y)
-                y += drawn.height
+                x, y = left if side == "left" else right - width, y + drawn.height
+                stretch = max(bottom - y, 0) if drawn is column[-1] else 0
+                placed[panel.name] = Placed(drawn, x, y - drawn.height, stretch)
             left, right = (left + width, right) if side == "left" else (left, right - width)
         for panel in at("under"):
             bottom -= (drawn := self._fitted(panel, right - left, (bottom - top) / 2)).height

@@ -53,7 +53,7 @@ def _row(c: Canvas, row: p.Row, x: float, y: float, width: float) -> float:
     if row.grows is None:
         x += max(spare, 0) / 2
     else:
-        grown = max(widths[row.grows] + spare, min(widths[row.grows], c.px(170)))
+        grown = max(widths[row.grows] + spare, min(widths[row.grows], c.px(280)))
         spare, widths[row.grows] = spare + widths[row.grows] - grown, grown
     c.needs(width - spare, width)
     height = 0.0

@@ -22,11 +22,12 @@ PAIRED = {
 }
 
 
-def of_field(floor: Floor, field: Field, size: float, shift: float, yaw: float) -> Quads:
+def of_field(floor: Floor, field: Field, place: tuple[float, float, float], yaw: float) -> Quads:
     """To make room for labels, the arrows can shift towards the camera."""
+    size, shift, aside = place
     sine, cosine, parts = np.sin(np.radians(yaw)), np.cos(np.radians(yaw)), []
     for arrows in field.arrows:
-        side, right, colour = PAIRED.get(arrows.role, (size, 0, WHITE))
+        side, right, colour = PAIRED.get(arrows.role, (size, aside, WHITE))
         directions = arrows.directions[floor.choosing]
         counts = directions.sum(axis=1)
         offset = shift * np.array([sine, 0, cosine]) + right * np.array([cosine, 0, -sine])

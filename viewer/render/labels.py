@@ -23,8 +23,11 @@ from valuecraft.world.text import label, signed
 from valuecraft.world.world import NO_STATE
 
 SMALLEST, LARGEST = 14, 26  # the height of digits in pixels, before scaling
+SMALLEST_NAME = 11
 MOST = 1500  # more would not fit on any screen
 FLOAT, STACKED = 0.2, 0.04  # how far up the screen a label floats, in blocks
+FRONT = -0.21  # where a badge goes; or a name, when a value has its usual place
+ASIDE = 0.27  # how far an arrow or a badge then moves to the right
 TAG = (0.88, 0.95, 1.0, 1.0)
 NAME_COLOUR = (1.0, 0.93, 0.45, 1.0)
 GAIN, LOSS, NEITHER = (1.0, 0.8, 0.1, 1.0), (0.62, 0.05, 0.1, 1.0), (0.25, 0.27, 0.33, 1.0)
@@ -38,6 +41,7 @@ class Spots:
     camera: Camera
     states: Ints
     room: float  # the pixels that the furthest block spans
+    row: float  # and those from its row to the next
     height: int  # of digits
     smallest: int  # that they may shrink to
     text_size: float
@@ -45,9 +49,11 @@ class Spots:
     nearest: float  # the pixels that the nearest block spans
     box: Box  # round them all
 
-    def over(self, cells: ArrayLike, blocks_up: Floats | float) -> Floats:
+    def over(
+        self, cells: ArrayLike, blocks_up: Floats | float, right: Floats | float = 0
+    ) -> Floats:
         pixels, room = self.camera.project(self.floor.ground.centres(cells))
-        return pixels - np.outer(room * blocks_up, (0, 1))
+        return pixels + np.column_stack([room * right, -room * blocks_up])
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +61,7 @@ class Labels:
     texts: list[str]
     boxes: Floats  # (n, 4): left, top, right, bottom
     layer: Layer
+    height: int  # of its letters, with no outline
 
     def clear_of(self, feet: Floats, spots: Spots) -> "Labels":
         """Slide those that would cover the Creeper down to its feet, or up over its head."""
@@ -77,7 +84,7 @@ class Labels:
             return self
         letters = np.tile(shifts.repeat([len(text) for text in self.texts], axis=0), (2, 1))
         layer = replace(self.layer, quads=self.layer.quads.moved(letters[:, None]))
-        return Labels(self.texts, self.boxes + shifts[:, [0, 1, 0, 1]], layer)
+        return replace(self, boxes=self.boxes + shifts[:, [0, 1, 0, 1]], layer=layer)
 
 
 def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> Spots:
@@ -96,12 +103,14 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
 
     least = float(room[shown].min(initial=camera.focal if len(shown) else 1))
     height = max(smallest, min(0.25 * least, LARGEST * scale) * text_size)
+    sight = camera.eye - cells[shown]
     low, high = pixels[shown].min(axis=0, initial=1e9), pixels[shown].max(axis=0, initial=-1e9)
     return Spots(
         floor,
         camera,
         floor.states[shown],
         least,
+        least * float(np.min(sight[:, 1] / np.linalg.norm(sight, axis=1), initial=1)),
         round(height),
         round(smallest),
         text_size,
@@ -114,14 +123,14 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
 def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -> Labels:
     """As many decimals as there is room for, in digits as large as there is room for.
 
-    They are `stacked` when a name or a badge goes over each.
+    They are `stacked` when badges go over them.
     """
     assert field.numbers is not None
     is_blank = spots.floor.world.mdp.terminal[spots.states] | np.isnan(field.numbers[spots.states])
     states = spots.states[~is_blank]
     numbers, large = field.numbers[states].tolist(), spots.text_size > 1.3
     # The decimals, the share of a block's width, and the height at which that form will do.
-    roomy = spots.height if large else 1.3 * spots.smallest
+    roomy = spots.height if large else max(1.3 * spots.smallest, 0.72 * spots.height)
     forms = (
         (4, 0.86, roomy),
         (3, 0.72, roomy),
@@ -137,8 +146,11 @@ def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -
             break
     else:
         texts = list(map(without_zero, texts))
+        if 0.9 * spots.room / widest(texts) < 0.9 * spots.smallest:
+            texts = [label(n, 1) if abs(n) >= 1 else t for t, n in zip(texts, numbers, strict=True)]
         fits = 0.9 * spots.room / widest(texts)
-    height = np.clip(fits, spots.smallest, max(spots.smallest, spots.height * 0.85**stacked))
+    tallest = min(spots.height * 0.85**stacked, 0.34 * spots.row if field.names else np.inf)
+    height = np.clip(fits, spots.smallest, max(spots.smallest, tallest))
     centres = spots.over(spots.floor.world.cells[states], STACKED if stacked else FLOAT)
     return write(letterings.digits(int(height)), texts, centres, WHITE)
 
@@ -153,16 +165,19 @@ def without_zero(text: str) -> str:
     return text.replace("0.", ".", 1) if text.lstrip("+-").startswith("0.") else text
 
 
-def names(letterings: Letterings, spots: Spots, over_values: bool) -> Labels:
-    world = spots.floor.world
-    fences = _named_but_no_state(spots.floor)
+def names(letterings: Letterings, spots: Spots, field: Field) -> Labels:
+    """Each is at the back of its block, unless a value is there. Then it shares the front."""
+    world, fences = spots.floor.world, _named_but_no_state(spots.floor)
     texts = [*map(world.name, spots.states), *fences.values()][:MOST]
     cells = [*world.cells[spots.states], *fences][:MOST]
-    size = spots.height * (0.8 if over_values else 1.05) * (1.25 if world.level.names else 1)
-    writer = letterings.words(round(size), frozenset("0123456789,").union(*texts))
-    centres = spots.over(cells, FLOAT)
-    if over_values:
-        centres = spots.over(cells, STACKED) - (0, 0.5 * (spots.height + size) + 1)
+    in_front = np.zeros(len(cells), dtype=bool)
+    in_front[: len(spots.states)] = field.writes_numbers & ~world.mdp.terminal[spots.states]
+    shares = in_front & bool(field.arrows or field.rewards)
+    widths = sorted(letterings.font.width(text, 100) / 100 for text in texts) or [1]
+    room = spots.room * (0.52 if shares.any() else 0.9) - 4
+    size = min(spots.height, room / widths[len(widths) * 9 // 10], 0.4 * spots.row - 4)
+    writer = letterings.words(int(max(size, SMALLEST_NAME)), frozenset("0123456789,").union(*texts))
+    centres = spots.over(cells, np.where(in_front, FRONT, FLOAT), np.where(shares, -0.21, 0))
     return write(writer, texts, centres, NAME_COLOUR)
 
 
@@ -180,26 +195,35 @@ def _top(floor: Floor, x: int, z: int) -> int:
     return int(np.flatnonzero(opaque_kinds(level)[column]).max(initial=-1)) + 1
 
 
-def rewards(letterings: Letterings, spots: Spots, named: bool) -> Layer:
+def rewards(letterings: Letterings, spots: Spots, field: Field) -> Layer:
     """A badge on every block that pays a reward of its own, on arrival or on exit."""
     floor, level, paid = spots.floor, spots.floor.world.level, []
     cells = np.vstack([floor.world.cells[spots.states], floor.features.respawns])
     pays = level.table(lambda block: (block.reward, block.exit_reward) != (None, None))
     for cell in cells[pays[level.ground(cells)]]:
         block = level.block_under(cell)
-        # Where there is no choice, the badge takes the arrow's place. Else it takes the name's.
+        # Where there is no choice, the badge takes the arrow's place. Else it goes over the value.
         choice = not (block.ends or block.respawn or block.teleport)
+        has_value = field.writes_numbers and not (
+            block.respawn or (block.ends and not block.is_exit)
+        )
         own = [("", block.reward), ("exit ", block.exit_reward)]
         for place, (word, amount) in enumerate(pair for pair in own if pair[1] is not None):
-            on_top = choice != bool(place)
-            if not (on_top and named):
-                paid.append((cell, 0.31 if on_top else -0.25, amount, word))
-    places, up, amounts, words = zip(*paid, strict=True) if paid else ((),) * 4
-    share = 0.16 if any(words) else 0.21  # of a block's width
+            if choice != bool(place):
+                if not field.names:
+                    paid.append((cell, 0.31, 0.0, amount, word))
+            elif field.names and has_value:
+                paid.append((cell, FRONT, ASIDE, amount, ""))
+            else:
+                paid.append((cell, FRONT - 0.03, 0.0, amount, word))
+    places, up, right, amounts, words = zip(*paid, strict=True) if paid else ((),) * 5
+    share = 0.16 if any(words) or any(right) else 0.21  # of a block's width
     if max(up, default=0) > 0:
         share = 0.13
     height = np.clip(share * spots.room, 0.65 * spots.smallest, 0.85 * spots.height)
-    return badges(letterings, amounts, spots.over(places, np.array(up)), round(height), words)
+    return badges(
+        letterings, amounts, spots.over(places, np.array(up), np.array(right)), round(height), words
+    )
 
 
 def tags(letterings: Letterings, spots: Spots) -> Layer:
@@ -263,4 +287,5 @@ def write(writer: Lettering, texts: list[str], centres: Floats, colours: ArrayLi
         writer.layer(
             writer.write(kept, centres[keep], np.broadcast_to(colours, (len(texts), 4))[keep])
         ),
+        writer.height,
     )

@@ -18,7 +18,8 @@ from valuecraft.world.blocks import Cell
 SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
 SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
 WORD_COLOURS = {"slipped!": effects.SLIP_TRAIL, "exploring": effects.EXPLORING}
-ARROW_PLACES = ((0.7, 0), (0.46, 0.2), (0.36, 0.3))  # size and shift, by the labels above it
+# By the labels behind it: an arrow's size, and how far it comes to the front and to the right.
+ARROW_PLACES = ((0.7, 0.0, 0.0), (0.46, 0.22, 0.0), (0.36, 0.3, 0.0))
 
 
 class Overlays:
@@ -40,10 +41,14 @@ class Overlays:
         layers["trail"] = Layer(mesh.join(marks), kind="decal")
 
         if field.arrows and spots.nearest > SMALLEST_ARROW and not self._q_numbers(spots, field):
-            size, shift = ARROW_PLACES[field.writes_numbers + self._is_stacked(spots, field)]
-            size, shift = (0.5, 0) if field.colours == "wedges" else (size, shift)
+            has_label = field.writes_numbers or field.names
+            place = ARROW_PLACES[has_label + self._is_stacked(spots, field)]
+            if field.colours == "wedges":
+                place = 0.5, 0, 0
+            elif field.names and field.writes_numbers:
+                place = 0.38, 0.25, labels.ASIDE
             yaw = round(view.orbit.yaw / 15) * 15
-            layers["arrows"] = self._arrows(cache(arrows.of_field)(floor, field, size, shift, yaw))
+            layers["arrows"] = self._arrows(cache(arrows.of_field)(floor, field, place, yaw))
         if view.ghost:
             layers["ghost"] = Layer(cache(decals.ghost)(view.ghost), self.atlas, "decal")
         actors = view.actors
@@ -53,17 +58,13 @@ class Overlays:
 
     def floating(self, view: View, spots: Spots, top: float) -> Layers:
         cache, field, letterings = self.cache, view.field, self.letterings
-        is_stacked = self._is_stacked(spots, field)
         layers = {"tags": cache(labels.tags)(letterings, spots)}
         if field.rewards:
-            layers["rewards"] = cache(labels.rewards)(letterings, spots, field.names)
+            layers["rewards"] = cache(labels.rewards)(letterings, spots, field)
         if field.names:
-            layers["names"] = cache(labels.names)(letterings, spots, field.writes_numbers).layer
+            layers["names"] = self.names(view, spots).layer
         if field.writes_numbers:
-            numbers = cache(labels.numbers)(letterings, spots, field, is_stacked)
-            if view.actors.creeper and not is_stacked:
-                numbers = numbers.clear_of(spots.floor.ground.riding(view.actors.place), spots)
-            layers["values"] = numbers.layer
+            layers["values"] = self.numbers(view, spots).layer
         if q := self._q_numbers(spots, field):
             layers["q"] = q
         is_crowded = field.writes_numbers and (spots.thinned or not len(spots.floor.states))
@@ -71,6 +72,16 @@ class Overlays:
             where = spots.camera.centre[0], top + spots.smallest
             layers["zoom"] = cache(_zoom_hint)(letterings, where, spots.smallest)
         return layers | self._pop_ups(view, spots)
+
+    def numbers(self, view: View, spots: Spots) -> labels.Labels:
+        is_stacked = self._is_stacked(spots, view.field)
+        numbers = self.cache(labels.numbers)(self.letterings, spots, view.field, is_stacked)
+        if is_stacked or view.field.names or not view.actors.creeper:
+            return numbers
+        return numbers.clear_of(spots.floor.ground.riding(view.actors.place), spots)
+
+    def names(self, view: View, spots: Spots) -> labels.Labels:
+        return self.cache(labels.names)(self.letterings, spots, view.field)
 
     def _arrows(self, quads: Quads) -> Layer:
         return Layer(quads, self.cache(arrows.sheet)(), "decal", smooth=True)
@@ -82,7 +93,7 @@ class Overlays:
 
     def _is_stacked(self, spots: Spots, field: Field) -> bool:
         """Whether blocks have something over their values."""
-        return field.names or (field.rewards and self.cache(_pays_on_the_way)(spots.floor))
+        return field.rewards and not field.names and self.cache(_pays_on_the_way)(spots.floor)
 
     def _pop_ups(self, view: View, spots: Spots) -> Layers:
         """Over the Creeper's head: the reward just paid, and a word when it slips or explores."""
