@@ -1,82 +1,95 @@
-"""Frames a second in the real window, at 1280×720 with every overlay on. Needs a display."""
+"""Each activity on each bundled level, at 1280×720 with every overlay on. Needs a display.
+
+uv run benchmarks/frame_rate.py [LEVEL ...]
+"""
 
 import sys
-import time
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from timed_window import TimedWindow
 
 import valuecraft as vc
-from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.levels.catalog import Catalog
-from valuecraft.viewer.sim import modes
-from valuecraft.viewer.sim.lab import Lab
-from valuecraft.viewer.sim.practice import PACES
-from valuecraft.viewer.sim.solved import Solved
-from valuecraft.viewer.sim.state import Viewer
-from valuecraft.viewer.window import Window
+from valuecraft.teaching.scene import Scene
+from valuecraft.viewer.jobs import finish
+from valuecraft.viewer.sim.keys import Key
+from valuecraft.viewer.sim.sliders import RULES
+from valuecraft.viewer.sim.staging import stage
 
-TARGET = 30
-SECONDS = 2
-OVERLAYS = {"values", "heat", "arrows", "rewards", "names"}
-
-
-def measure(window: Window, each_frame: Callable[[], object]) -> str:
-    window.app.step()
-    times = [time.perf_counter()]
-    while times[-1] - times[0] < SECONDS:
-        each_frame()
-        window.app.step()
-        times.append(time.perf_counter())
-    frames = np.diff(times)
-    rate = 1 / frames.mean()
-    return f"{rate:4.0f} ({1000 * frames.max():3.0f}){' ' if rate >= TARGET else '!'}"
+MOST_MILLISECONDS, LEAST_RATE = 8, 30  # in 95% of frames; and frames a second
+SECONDS = 1.5
+OVERLAYS = frozenset({"values", "heat", "arrows", "rewards", "names"})
 
 
-def drag_sliders(viewer: Viewer) -> None:
-    """To and fro, so fast that nearly every frame has a new value to solve for."""
-    rules = list(viewer.lab.tuning.sliders)
-    rule = rules[int(viewer.time * 3 / SECONDS) % len(rules)]
-    viewer.lab.tuning.reset()
-    viewer.lab.tuning.drag(rule, abs(viewer.time * 3 % 2 - 1))
+def to_and_fro(window: TimedWindow) -> float:
+    return abs(window.display.time * 2 % 2 - 1)
 
 
-def learn(viewer: Viewer, pace: int) -> None:
-    if viewer.practice is None:
-        modes.toggle_mode(viewer, "learn")
-    viewer.learning.pace = PACES[pace]
+def drag_sliders(window: TimedWindow) -> None:
+    """So fast that nearly every frame has a new value to solve for."""
+    names = [name for name, _ in RULES.values()]
+    window.sim.game.live.reset()
+    slider = window.session._control(names[int(window.display.time * 2) % len(names)])
+    slider.drag(to_and_fro(window))
+
+
+def point(window: TimedWindow) -> None:
+    window.pointer = 300 + 700 * to_and_fro(window), 330
+
+
+def run_about(window: TimedWindow) -> None:
+    window.session.key(Key("wasd"[int(window.display.time * 2) % 4]))
+
+
+# The keys to press first, and what to do in each frame.
+CASES: dict[str, tuple[str, Callable[[TimedWindow], object] | None]] = {
+    "walking": ("f f", None),
+    "orbiting": ("", lambda window: window.sim.game.rig.turn(1, 0)),
+    "pointing": ("", point),
+    "Q, columns": ("q 0 f f", None),
+    "crowd": ("9", None),
+    "sliders": ("w", drag_sliders),
+    "sweeps": ("1 1 5 f f", None),
+    "learning": ("ctrl+l f f", None),
+    "unseen": ("ctrl+l 4" + " f" * 12, None),
+    "editing": ("e", point),
+    "chase": ("tab", run_about),
+}
 
 
 def main(names: list[str]) -> None:
     vc.learn(vc.load().mdp)  # loads the compiled code
-    catalog = Catalog()
-    viewer = Viewer(Solved.of(vc.load()), catalog)
-    window = Window(viewer)
-    window.clock.set_frame_rate(10_000)
-    window.app.step()
-    print(window.app.win.get_gsg().get_driver_renderer(), viewer.size)
-    print(f"Frames a second (the worst frame in ms); ! is under {TARGET}.")
-    cases = {
-        "walking": (OVERLAYS, "auto", lambda: None),
-        "orbiting": (OVERLAYS, "auto", lambda: viewer.rig.turn(1, 0)),
-        "Q, columns": (OVERLAYS ^ {"values", "q", "columns"}, "auto", lambda: None),
-        "sliders": (OVERLAYS, "auto", partial(drag_sliders, viewer)),
-        "sweeps": (OVERLAYS, "in-place", lambda: setattr(viewer.lab, "playing", True)),
-        "crowd": (OVERLAYS, "auto", lambda: viewer.crowd or viewer.toggle_crowd()),
-        "learning": (OVERLAYS, "auto", partial(learn, viewer, 3)),
-        "in a hurry": ({"errors", "arrows"}, "auto", partial(learn, viewer, -1)),
-    }
-    print(" " * 14, *(f"{case:>11}" for case in cases))
-    for name in names or catalog.bundled():
-        rates = []
-        for case, (viewer.overlays, method, each_frame) in cases.items():
-            viewer.show(Lab(Solved.of(vc.load(name)), SolverOptions(method)))
-            viewer.mode = "lab" if case in ("sliders", "sweeps") else "watch"
-            viewer.playback.speed = 1 if case == "crowd" else 6  # to take in an ending too
-            rates.append(measure(window, each_frame))
-        episodes = viewer.learning.runner.at.episode / SECONDS
-        print(f"{name:14}", *rates, f"{episodes:7,.0f} episodes a second")
+    window, results = TimedWindow(Scene(vc.load())), {}
+    window.step()
+    print(window.app.win.get_gsg().get_driver_renderer(), window.display.size)
+    print(
+        f"95th percentile of our own ms / frames a second. Targets: {MOST_MILLISECONDS} / {LEAST_RATE}"
+    )
+    print(" " * 14, *(f"{case:>10}" for case in CASES))
+    for name in names or Catalog().bundled():
+        for case, (keys, each_frame) in CASES.items():
+            window.sim.show(finish(stage(Scene(vc.load(name), overlays=OVERLAYS))))
+            window.pointer = None
+            window.press(keys)
+            window.play(0.2)
+            window.milliseconds()
+            rate = window.play(SECONDS, partial(each_frame, window) if each_frame else lambda: None)
+            results[name, case] = np.percentile(window.milliseconds(), 95), rate
+        print(
+            f"{name:14}",
+            *("{:6.1f}/{:3.0f}".format(*results[name, case]) for case in CASES),
+            flush=True,
+        )
+    for case in CASES:
+        own, rates = np.array([each for (_, of), each in results.items() if of == case]).T
+        met = (
+            f"{(own < MOST_MILLISECONDS).sum()} and {(rates >= LEAST_RATE).sum()} of {len(own)} met"
+        )
+        print(
+            f"{case:12} median {np.median(own):4.1f}, most {own.max():4.1f} ms; least {rates.min():.0f}/s; {met}"
+        )
 
 
 if __name__ == "__main__":

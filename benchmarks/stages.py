@@ -16,14 +16,12 @@ from workloads import level_text
 
 import valuecraft as vc
 from valuecraft.levels import edits
-from valuecraft.levels.catalog import Catalog
 from valuecraft.levels.reader import read_level
 from valuecraft.report import solution_json
 from valuecraft.viewer.flat import maps, plots
-from valuecraft.viewer.picture.scene import compose
+from valuecraft.viewer.jobs import AtOnce
+from valuecraft.viewer.shell.export import portrait
 from valuecraft.viewer.sim.document import Document
-from valuecraft.viewer.sim.solved import Solved
-from valuecraft.viewer.sim.state import Viewer
 from valuecraft.world.blocks import BLOCKS
 from valuecraft.world.world import build_world
 
@@ -57,8 +55,8 @@ def stages(file: Path) -> dict[str, float]:
     timed("odds", lambda: solution.odds)
     timed("json", lambda: sum(map(len, solution_json(world, solution, []))))
     timed("plot", plot)
-    timed("mesh", lambda: compose(Viewer(Solved(world, solution, ()), Catalog(), ["heat"])))
-    document = Document(level)
+    timed("render", lambda: portrait(world, solution, (1280, 720)))
+    document = Document(level, AtOnce())
     document.history.change(edits.swap(level, (9, 0, 9), BLOCKS["lava"]))
     timed("save", lambda: document.save(file, level.rules))
     return seconds

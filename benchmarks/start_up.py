@@ -13,7 +13,7 @@ MAIN = "from valuecraft.cli import main; main()"
 # The real program, but leaving as soon as the first frame has been drawn and flipped.
 FIRST_FRAME = f"""
 import os
-from valuecraft.viewer.window import Window
+from valuecraft.viewer.shell.window import Window
 def run(window):
     window.app.step()
     window.app.graphicsEngine.flip_frame()

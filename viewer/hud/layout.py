@@ -163,23 +163,25 @@ class Layout:
         return (self.size[0] - drawn.width) / 2, self.size[1]
 
     def _out_of_the_way(self, panel: Panel, view: View, docked: Arrangement, level: Box) -> Placed:
-        (width, height), free = view.size, docked.free
-        wide = self._fitted(panel, width, height / 2)
-        [narrow] = self._column([panel], free.height)
-        places = [
-            self._on_screen(narrow, free.right - narrow.width, free.top),
-            self._on_screen(narrow, free.left, free.top),
-            Placed(wide, 0, 0),
-            self._on_screen(wide, 0, free.bottom - wide.height),
-        ]
-
         def harm(placed: Placed) -> tuple[bool, float]:
             box = placed.box
             across = min(box.right, level.right) - max(box.left, level.left)
             down = min(box.bottom, level.bottom) - max(box.top, level.top)
             return bool(view.pointer and box.contains(*view.pointer)), max(across, 0) * max(down, 0)
 
-        return min(places, key=harm)
+        (width, height), free, places = view.size, docked.free, []
+        for scale in (self.scale * shrink for shrink in SHRINKS[:4]):
+            wide = self._fitted(panel, width, height / 2, scale)
+            narrow = self._fitted(panel, panel.width * scale, free.height, scale)
+            places += [
+                self._on_screen(narrow, free.right - narrow.width, free.top),
+                self._on_screen(narrow, free.left, free.top),
+                Placed(wide, 0, 0),
+                self._on_screen(wide, 0, free.bottom - wide.height),
+            ]
+            if harm(best := min(places, key=harm)) == (False, 0):
+                break
+        return best
 
     def _on_screen(self, drawn: Drawn, left: float, top: float) -> Placed:
         width, height = self.size
@@ -194,7 +196,7 @@ class Layout:
         return drawn
 
     def _drawn(self, panel: Panel, width: int, scale: float) -> Drawn:
-        return self.cache(_drawn, keep=48)(self.font, panel, width, scale)
+        return self.cache(_drawn, keep=64)(self.font, panel, width, scale)
 
 
 def _drawn(font: Font, panel: Panel, width: int, scale: float) -> Drawn:

@@ -22,7 +22,7 @@ from valuecraft.world.blocks import Cell
 from valuecraft.world.text import label, signed
 from valuecraft.world.world import NO_STATE
 
-SMALLEST, LARGEST = 14, 26  # the height of digits in pixels, before scaling
+SMALLEST, READABLE, LARGEST = 14, 19, 26  # the height of digits in pixels, before scaling
 SMALLEST_NAME = 11
 MOST = 1500  # more would not fit on any screen
 FLOAT, STACKED = 0.2, 0.04  # how far up the screen a label floats, in blocks
@@ -44,6 +44,7 @@ class Spots:
     row: float  # and those from its row to the next
     height: int  # of digits
     smallest: int  # that they may shrink to
+    readable: float  # from the back of a room, which comes before more decimals
     text_size: float
     thinned: bool
     nearest: float  # the pixels that the nearest block spans
@@ -113,6 +114,7 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
         least * float(np.min(sight[:, 1] / np.linalg.norm(sight, axis=1), initial=1)),
         round(height),
         round(smallest),
+        READABLE * scale * min(text_size, 1),
         text_size,
         bool(stride.max(initial=1) > 1),
         float(room[shown].max(initial=0)),
@@ -130,10 +132,10 @@ def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -
     states = spots.states[~is_blank]
     numbers, large = field.numbers[states].tolist(), spots.text_size > 1.3
     # The decimals, the share of a block's width, and the height at which that form will do.
-    roomy = spots.height if large else max(1.3 * spots.smallest, 0.72 * spots.height)
+    roomy = spots.height if large else spots.readable
     forms = (
         (4, 0.86, roomy),
-        (3, 0.72, roomy),
+        (3, 0.82, roomy),
         (2, 0.86, spots.height if large else 0.92 * spots.smallest),
     )
     for decimals, share, enough in forms:
