@@ -1,135 +1,108 @@
 """The edit mode, following the file, and the chase, used with no window."""
 
-import time
+from contextlib import suppress
 from random import Random
 
 import numpy as np
 import pytest
-from helpers import EAST, click, click_button, flat, pixel_of, until, viewer_of
+from builder import BREAK, FENCE, GOAL, GRASS, LAVA, MINE, STONE, WATER, Builder
+from helpers import EAST, flat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import optimal_values
 
 import valuecraft as vc
 from valuecraft.levels import edits
-from valuecraft.viewer.interaction import Interaction
-from valuecraft.viewer.picture import acting, comparison, textures
-from valuecraft.viewer.sim.editor import FIRST_SLOTS, OTHER_BLOCKS
+from valuecraft.viewer.hud import icons
+from valuecraft.viewer.jobs import Workers
+from valuecraft.viewer.render import labels
+from valuecraft.viewer.sim.animation import creeper_place, ending_of
+from valuecraft.viewer.sim.host import Host
+from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.playback import Act
 from valuecraft.world.blocks import BLOCKS
-
-GRASS, STONE, FENCE, LAVA, GOAL, WATER, BREAK = "1234560"
-
-
-def editing(level, keys="e"):
-    user = Interaction(viewer_of(level))
-    user.viewer.playback.paused = True
-    press(user, keys)
-    return user
-
-
-def press(user, keys):
-    for key in keys.split():
-        user.key(key)
-        user.hold(set())
-        user.advance(0)
-
-
-def use(user, tool, x, z=0, y=1):
-    press(user, tool)
-    click(user, pixel_of(user, (x, y, z)))
-
-
-def start_value(user):
-    return user.viewer.solution.values[user.viewer.world.mdp.start]
-
-
-def wait(user, condition, seconds=20):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
-        user.advance(0.03)
+from valuecraft.world.errors import InputError
 
 
 @pytest.fixture
 def file(tmp_path):
-    (tmp_path / "mine.toml").write_text('# mine\nmap = """\nS...G\n"""\n')
+    (tmp_path / "mine.toml").write_text(MINE)
     return tmp_path / "mine.toml"
 
 
 def test_every_block_has_a_texture_and_a_place_in_the_hotbar():
-    assert {*FIRST_SLOTS, *OTHER_BLOCKS} == set(BLOCKS) - {"air"}
-    assert all(textures.icon(name).size == (16, 16) for name in {*FIRST_SLOTS, *OTHER_BLOCKS})
+    user = Builder(flat("S.G"))
+    for name in set(BLOCKS) - {"air"}:
+        user.click("Blocks", f"Take {name}")
+        [held] = [slot.icon for slot in user.activity.brush.hotbar() if slot.button.is_lit]
+        assert held == BLOCKS[name] and len(icons.flattened(held))
 
 
 def test_values_answer_each_edit_in_the_same_frame():
-    user = editing(flat("S...G"))
-    use(user, FENCE, 2)
-    assert start_value(user) == 0
-    use(user, BREAK, 2)
-    assert start_value(user) == pytest.approx(0.729)
-    use(user, GOAL, 2)
-    assert start_value(user) == pytest.approx(0.9)
-    use(user, "k", 1)
-    assert user.viewer.world.mdp.outcomes(0, EAST) == [(1, 1, 0.5)]
-    use(user, "j", 3)
-    assert user.viewer.world.cell(user.viewer.playback.standing) == (3, 1, 0)
+    user = Builder(flat("S...G"))
+    user.use(FENCE, 2)
+    assert user.start_value == 0
+    user.use(BREAK, 2)
+    assert user.start_value == pytest.approx(0.729)
+    user.use(GOAL, 2)
+    assert user.start_value == pytest.approx(0.9)
+    user.use("k", 1)
+    assert user.world.mdp.outcomes(0, EAST) == [(1, 1, 0.5)]
+    user.use("j", 3)
+    assert user.world.cell(user.playback.standing) == (3, 1, 0)
 
 
 def test_building_raising_and_growing():
-    user = editing(flat("S...G"))
-    use(user, STONE, 1)
-    use(user, "u", 3)
-    use(user, "u", 3, y=2)
-    assert user.viewer.world.cells[:, 1].tolist() == [1, 2, 1, 3, 1]
-    assert start_value(user) == 0
-    use(user, "y", 3, y=3)
-    assert start_value(user) == pytest.approx(0.729)
-    user.viewer.resize_level("west", 1)
-    user.viewer.resize_level("north", 1)
-    user.advance(0)
-    assert (user.viewer.world.level.start, start_value(user)) == ((1, 1, 1), pytest.approx(0.729))
+    user = Builder(flat("S...G"))
+    user.use(STONE, 1)
+    user.use("u", 3)
+    user.use("u", 3, y=2)
+    assert user.world.cells[:, 1].tolist() == [1, 2, 1, 3, 1]
+    assert user.start_value == 0
+    user.use("y", 3, y=3)
+    assert user.start_value == pytest.approx(0.729)
+    user.click("Settings", "Grow west", "Grow north")
+    assert (user.world.level.start, user.start_value) == ((1, 1, 1), pytest.approx(0.729))
 
 
 def test_a_ghost_shows_the_block_to_come_and_a_right_click_breaks():
-    user = editing(flat("S...G"), f"e {STONE}")
-    user.point_at(pixel_of(user, (2, 1, 0)))
-    corners = user.advance(0).layers["ghost"].quads.corners.reshape(-1, 3)
+    user = Builder(flat("S...G"), f"e {STONE}")
+    user.point_at(user.pixel_of((2, 1, 0)))
+    corners = user.tick().layers["ghost"].quads.corners.reshape(-1, 3)
     assert (corners.min(axis=0) + corners.max(axis=0)) / 2 == pytest.approx(
         [2.5, 1.5, 0.5], abs=0.05
     )
-    user.button_down(pixel_of(user, (2, 1, 0)), left_button=False)
-    user.button_up(pixel_of(user, (2, 1, 0)))
-    user.advance(0)
-    assert user.viewer.world.cells[:, 0].tolist() == [0, 1, 3, 4]
-    use(user, GRASS, 2)  # a pit can be pointed at, and filled
-    assert start_value(user) == pytest.approx(0.729)
+    user.button_down(user.pixel_of((2, 1, 0)), is_left=False)
+    user.button_up(user.pixel_of((2, 1, 0)))
+    user.tick()
+    assert user.world.cells[:, 0].tolist() == [0, 1, 3, 4]
+    user.use(GRASS, 2)  # a pit can be pointed at, and filled
+    assert user.start_value == pytest.approx(0.729)
 
 
 @pytest.mark.parametrize("tool", [LAVA, STONE, FENCE])
 def test_a_quick_drag_paints_every_block_once_and_is_one_undo(tool):
-    user = editing(flat("S.......G/........."), f"e {tool}")
-    original = user.viewer.history.level
-    user.button_down(pixel_of(user, (1, 1, 1)))
+    user = Builder(flat("S.......G/........."), f"e {tool}")
+    original = user.document.history.level
+    user.button_down(user.pixel_of((1, 1, 1)))
     for x in (7, 1, 7):
-        user.point_at(pixel_of(user, (x, 1, 1)))
-        user.advance(0.02)
-    user.button_up(pixel_of(user, (7, 1, 1)))
-    painted = user.viewer.history.level
+        user.point_at(user.pixel_of((x, 1, 1)))
+        user.tick(0.02)
+    user.button_up(user.pixel_of((7, 1, 1)))
+    painted = user.document.history.level
     assert np.argwhere(painted.blocks != original.blocks)[:, ::2].tolist() == [
         [x, 1] for x in range(1, 8)
     ]
-    assert user.viewer.rig.wanted.yaw == 0
-    press(user, "ctrl+z")
-    assert np.array_equal(user.viewer.world.level.blocks, original.blocks)
-    assert not user.viewer.document.unsaved
-    press(user, "ctrl+y")
-    assert np.array_equal(user.viewer.world.level.blocks, painted.blocks)
+    assert user.game.rig.wanted.yaw == 0
+    user.keys("ctrl+z")
+    assert np.array_equal(user.world.level.blocks, original.blocks)
+    assert not user.document.unsaved
+    user.keys("ctrl+y")
+    assert np.array_equal(user.world.level.blocks, painted.blocks)
 
 
 def test_undo_has_no_limit():
-    history = editing(flat("S.G")).viewer.history
+    history = Builder(flat("S.G")).document.history
     for edit in range(3000):
         history.change(edits.set_reward(history.level, (1, 0, 0), float(edit % 7)))
     for _ in range(2999):
@@ -141,28 +114,27 @@ def test_undo_has_no_limit():
 
 def walking(rows):
     """A Creeper half way through its second step."""
-    user = editing(flat(rows))
-    user.viewer.playback.paused = False
-    until(
-        user.viewer,
-        lambda p: len(p.episode.moves) == 1 and p.act is Act.MOVING and p.progress > 0.3,
+    user = Builder(flat(rows))
+    user.playback.paused = False
+    playback = user.playback
+    user.until(
+        lambda: (
+            len(playback.episode.moves) == 1
+            and playback.act is Act.MOVING
+            and playback.progress > 0.3
+        )
     )
     return user
 
 
-def change(user, edit, *arguments):
-    user.viewer.history.change(edit(user.viewer.history.level, *arguments))
-    user.advance(0)
-
-
 def test_the_creeper_reroutes_in_mid_walk():
     user = walking("S....G/......")
-    place = acting.creeper_place(user.viewer.playback)
-    change(user, edits.swap, (3, 0, 0), BLOCKS["lava"])
-    assert acting.creeper_place(user.viewer.playback).tolist() == place.tolist()
-    until(user.viewer, acting.ending_of)
-    assert acting.ending_of(user.viewer.playback) == "explodes"
-    assert len(user.viewer.playback.episode.moves) == 7
+    place = creeper_place(user.playback)
+    user.change(edits.swap, (3, 0, 0), BLOCKS["lava"])
+    assert creeper_place(user.playback).tolist() == place.tolist()
+    user.until(lambda: ending_of(user.playback))
+    assert ending_of(user.playback) == "explodes"
+    assert len(user.playback.episode.moves) == 7
 
 
 @pytest.mark.parametrize(
@@ -177,45 +149,48 @@ def test_the_creeper_reroutes_in_mid_walk():
 )
 def test_an_edit_where_the_creeper_is(edit, arguments, result):
     user = walking("S....G")
-    playback = user.viewer.playback
+    playback = user.playback
     playback.paused = True
-    change(user, edit, *arguments)
-    until(user.viewer, lambda p: p.act is not Act.MOVING)
-    user.advance(0.1)
-    assert (acting.ending_of(playback) or user.viewer.world.cell(playback.standing)) == result
+    user.change(edit, *arguments)
+    user.until(lambda: playback.act is not Act.MOVING)
+    user.tick(0.1)
+    assert (ending_of(playback) or user.world.cell(playback.standing)) == result
 
 
 def test_before_and_after():
-    user = editing(flat("S.G/..."), "e b")
-    use(user, FENCE, 1)
-    before, after = user.viewer.lab.tuning.before, user.viewer.lab.solved
-    changes = comparison.changes(before, after)
-    assert changes.values == pytest.approx([0.729 - 0.9, 0, 0, 0, 0])
-    assert changes.turned.tolist() == [True, False, True, True, False]
-    assert comparison.numbers(user.frame.spots, before, after).texts == ["-.17"]
+    user = Builder(flat("S.G/..."), "e b")
+    user.use(FENCE, 1)
+    old, new = user.field.arrows
+    assert user.field.numbers == pytest.approx([0.729 - 0.9, *[np.nan] * 4], nan_ok=True)
+    for arrows in (old, new):
+        assert arrows.directions.any(axis=1).tolist() == [True, False, True, True, False]
+    letterings = user.renderer.world.overlays.letterings
+    assert labels.numbers(letterings, user.frame.spots, user.field, False).texts == ["-0.171"]
     assert "comparison" in user.frame.hud.panels
 
 
 def test_only_the_chunks_that_an_edit_touches_are_meshed_again():
-    user = editing(flat("/".join(["S" + "." * 62 + "G"] + ["." * 64] * 63)))
+    user = Builder(flat("/".join(["S" + "." * 62 + "G"] + ["." * 64] * 63)))
     before = user.frame.layers
-    change(user, edits.swap, (20, 0, 20), BLOCKS["sand"])
+    user.change(edits.swap, (20, 0, 20), BLOCKS["sand"])
     after = user.frame.layers
     assert [
         n for n in after if n.startswith("blocks") and after[n].quads is not before[n].quads
     ] == ["blocks (1, 1)"]
-    assert after["island"] is before["island"]
+    assert after["island"].quads is before["island"].quads
 
 
 def test_a_newer_edit_cancels_a_solve_and_old_values_do_not_survive():
-    user = editing(flat("/".join(["S" + "." * 28 + "G"] + ["." * 30] * 29), gamma=1, slip=0.2))
-    assert start_value(user) == pytest.approx(1)
-    change(user, edits.swap, (28, 0, 0), BLOCKS["fence"])
-    outdated = user.viewer.lab.tuning._outdated
-    change(user, edits.swap, (29, 0, 1), BLOCKS["fence"])
-    assert outdated.is_set()
-    wait(user, lambda: not user.viewer.lab.solved.provisional)
-    assert not user.viewer.solution.values.any()
+    world = flat("/".join(["S" + "." * 28 + "G"] + ["." * 30] * 29), gamma=1, slip=0.2)
+    user, solving = Builder(world, host=Host(Workers())), []
+    assert user.start_value == pytest.approx(1)
+    for cell in (28, 0, 0), (29, 0, 1):
+        user.document.history.change(edits.swap(user.level, cell, BLOCKS["fence"]))
+        user.sim.advance(0)  # outside a frame, so no work is done
+        solving.append(user.game.live._job.task)
+    assert not solving[0].is_wanted
+    user.settle()
+    assert not user.solution.values.any()
 
 
 @settings(max_examples=25)
@@ -224,40 +199,42 @@ def test_a_newer_edit_cancels_a_solve_and_old_values_do_not_survive():
     st.integers(0, 10**6),
 )
 def test_after_any_run_of_edits_the_values_are_a_fresh_solves(name, seed):
-    user, random = editing(vc.load(name, gamma=0.9)), Random(seed)
-    user.viewer.playback.paused = False
+    user, random = Builder(vc.load(name, gamma=0.9)), Random(seed)
+    user.playback.paused = False
     keys = [*"1234567890ujykmb", "ctrl+z", "ctrl+y", "w 4 e", "w 7 e", "tab w a e"]
     for _ in range(12):
-        press(user, random.choice(keys))
-        click(user, pixel_of(user, random.choice(user.viewer.world.cells.tolist())))
+        user.keys(random.choice(keys))
+        user.click(random.choice(user.world.cells.tolist()))
         if random.random() < 0.15:
-            user.viewer.resize_level(random.choice(["north", "east"]), random.choice([-1, 1]))
+            side, by = random.choice(["north", "east"]), random.choice([-1, 1])
+            with suppress(InputError):
+                user.change(edits.resize, side, by)
         assert all(
-            np.isfinite(layer.quads.corners).all() for layer in user.advance(0.4).layers.values()
+            np.isfinite(layer.quads.corners).all() for layer in user.tick(0.4).layers.values()
         )
-    solved = user.viewer.lab.solved
+    solved = user.game.live.solved
     assert solved.solution.values == pytest.approx(optimal_values(solved.world.mdp), abs=1e-7)
 
 
 def test_saving_includes_the_sliders_and_is_not_taken_for_a_change_on_disk(file):
-    user = editing(vc.load(file))
-    use(user, WATER, 2)
-    user.viewer.lab.tuning.set("slip", 0.2)
-    press(user, "ctrl+s")
+    user = Builder(vc.load(file))
+    user.use(WATER, 2)
+    user.game.live.set("slip", 0.2)
+    user.keys("ctrl+s")
     assert file.read_text() == '# mine\nmap = """\nS.W.G\n"""\nslip = 0.2\n'
     for _ in range(10):
-        user.advance(0.1)
-    assert (user.viewer.question, len(user.viewer.history.past)) == (None, 1)
+        user.tick(0.1)
+    assert (user.question, len(user.document.history.past)) == ("", 1)
 
 
 def test_saving_a_bundled_level_makes_a_copy_and_says_where(documents):
     for name in ("creeper.toml", "creeper-2.toml"):
-        user = editing("creeper")
-        original = user.viewer.document.file.read_bytes()
-        use(user, LAVA, 0)
-        press(user, "ctrl+s")
+        user = Builder("creeper")
+        original = user.document.file.read_bytes()
+        user.use(LAVA, 0)
+        user.keys("ctrl+s")
         copy = documents / "Valuecraft" / name
-        assert str(copy) in user.viewer.message
+        assert str(copy) in user.display.message
         assert copy.read_bytes() == original.replace(b"..S", b"L.S")
         assert vc.load("creeper").level.data == original
 
@@ -268,143 +245,154 @@ def test_saving_a_bundled_level_makes_a_copy_and_says_where(documents):
     [("1", True, True), ("2", False, True), ("3", False, False), ("escape", False, False)],
 )
 def test_leaving_with_unsaved_edits_asks_first(file, leave, answer, saved, left):
-    user = editing(vc.load(file))
-    viewer, document = user.viewer, user.viewer.document
-    use(user, LAVA, 2)
-    press(user, leave)
-    wait(user, lambda: viewer.question)
-    assert (viewer.requests, viewer.document) == ([], document)
-    press(user, answer)
+    user = Builder(vc.load(file))
+    document = user.document
+    user.use(LAVA, 2)
+    user.keys(leave)
+    user.until(lambda: user.display.dialog)
+    assert (user.display.requests, user.document) == ([], document)
+    user.keys(answer)
     assert ("L" in file.read_text()) == saved
-    assert (viewer.requests == ["quit"] or viewer.document is not document) == left
+    assert (user.display.requests == ["quit"] or user.document is not document) == left
 
 
 def test_a_failed_save_does_not_quit(file, monkeypatch):
     def fail(_):
         raise OSError(28, "No space left on device")
 
-    user = editing(vc.load(file))
-    use(user, LAVA, 2)
+    user = Builder(vc.load(file))
+    user.use(LAVA, 2)
     monkeypatch.setattr("os.fsync", fail)
-    press(user, "ctrl+q 1")
-    assert "No space left" in user.viewer.question.text
-    assert (user.viewer.requests, user.viewer.document.unsaved) == ([], True)
+    user.keys("ctrl+q 1")
+    assert "No space left" in user.question
+    assert (user.display.requests, user.document.unsaved) == ([], True)
 
 
 def test_the_window_follows_the_file(file):
-    user = editing(vc.load(file, slip=0), "h t")
-    viewer = user.viewer
-    viewer.lab.tuning.set("gamma", 0.5)
+    user = Builder(vc.load(file, slip=0), "h t")
+    user.game.live.set("gamma", 0.5)
     draft = file.with_name("draft")
     draft.write_text('map = "S.G.."')
     draft.replace(file)
-    wait(user, lambda: start_value(user) == 0.5)
-    assert viewer.rig.from_top and "heat" in viewer.overlays
+    user.until(lambda: user.start_value == 0.5)
+    assert user.game.rig.from_top and "heat" in user.display.overlays
 
     file.write_text('gamma = 0.8\nmap = "S.G.')
-    wait(user, lambda: viewer.document.problem)
-    assert "line 2" in viewer.document.problem
+    user.until(lambda: user.document.problem)
+    assert "line 2" in user.document.problem
     file.unlink()
-    wait(user, lambda: "deleted" in viewer.document.problem)
-    assert start_value(user) == 0.5 and "message" in user.frame.hud.panels
+    user.until(lambda: "deleted" in user.document.problem)
+    assert user.start_value == 0.5 and "message" in user.frame.hud.panels
 
     file.write_text('gamma = 0.8\nmap = "S.G.."')
-    wait(user, lambda: start_value(user) == 0.8)
-    assert viewer.document.problem == ""
+    user.until(lambda: user.start_value == 0.8)
+    assert user.document.problem == ""
 
 
 @pytest.mark.parametrize("answers", ["1", "2", "3 ctrl+s 1", "escape ctrl+s 3"])
 def test_neither_version_is_dropped_when_both_have_changed(file, answers):
-    user = editing(vc.load(file))
-    use(user, LAVA, 2)
+    user = Builder(vc.load(file))
+    user.use(LAVA, 2)
     file.write_text('map = "SW..G"')
-    wait(user, lambda: user.viewer.question)
-    press(user, answers)
+    user.until(lambda: user.display.dialog)
+    user.keys(answers)
     assert file.read_text() == 'map = "SW..G"'
     if answers == "2":
-        assert user.viewer.world.block(1).name == "water"
-        press(user, "ctrl+z")
-    assert user.viewer.world.block(2).name == "lava"
+        assert user.world.block(1).name == "water"
+        user.keys("ctrl+z")
+    assert user.world.block(2).name == "lava"
     assert file.with_name("mine-2.toml").exists() == answers.endswith("1")
 
 
 def test_a_new_level_is_saved_in_the_users_folder(documents):
-    user = editing("creeper", "ctrl+n")
-    use(user, FENCE, 4, 2)
-    click_button(user, "edit tools", -3)
-    assert start_value(
-        editing(vc.load(documents / "Valuecraft" / "my-level.toml"))
-    ) == pytest.approx(0.9**7)
+    user = Builder("creeper", "ctrl+n")
+    user.use(FENCE, 4, 2)
+    user.click("Save")
+    saved = Builder(vc.load(documents / "Valuecraft" / "my-level.toml"))
+    assert saved.start_value == pytest.approx(0.9**7)
 
 
 def test_in_a_chase_the_values_follow_the_player_who_keeps_to_the_rules():
-    user = editing(flat("S#......G./.#........"), "tab")
-    viewer = user.viewer
+    user = Builder(flat("S#......G./.#........"), "tab")
 
     def run(keys):
         for key in keys:
-            press(user, key)
-            user.advance(0.3)
-        return viewer.world.cells[viewer.world.mdp.goal].tolist()
+            user.keys(key)
+            user.tick(0.3)
+        return user.world.cells[user.world.mdp.goal].tolist()
 
     assert run("aas") == [[6, 1, 1]]
-    assert viewer.solution.values[viewer.world.state_at[9, 1, 1]] == pytest.approx(0.81)
+    assert user.solution.values[user.world.state_at[9, 1, 1]] == pytest.approx(0.81)
     assert run("aaaaaaa") == [[2, 1, 1]]  # and no further, for the fence
-    use(user, BREAK, 1, 0)
-    wait(user, lambda: viewer.message.startswith("Caught"))
-    press(user, "tab")
-    assert (start_value(user), viewer.document.unsaved) == (0, False)
+    user.use(BREAK, 1, 0)
+    user.until(lambda: user.display.message.startswith("Caught"))
+    user.keys("tab")
+    assert (user.start_value, user.document.unsaved) == (0, False)
 
 
 def test_a_fence_holds_the_creeper_off_and_lava_is_deadly_to_the_player():
-    user = editing(flat("S.....GL"), "tab")
-    use(user, FENCE, 4)
+    user = Builder(flat("S.....GL"), "tab")
+    user.use(FENCE, 4)
     for _ in range(100):
-        user.advance(0.1)
-    assert user.viewer.playback.finished_episodes == 0
-    press(user, "d")
-    wait(user, lambda: "died" in user.viewer.message)
-    assert user.viewer.chase.cell == (6, 1, 0)
+        user.tick(0.1)
+    assert user.playback.finished_episodes == 0
+    user.keys("d")
+    user.until(lambda: "died" in user.display.message)
+    assert user.activity.runner.cell == (6, 1, 0)
 
 
 def test_undoing_a_reload_brings_back_the_rules_too(file):
-    user = editing(vc.load(file))
-    user.viewer.lab.tuning.set("gamma", 0.5)
+    user = Builder(vc.load(file))
+    user.game.live.set("gamma", 0.5)
     file.write_text('gamma = 0.7\nmap = "S.G"')
-    wait(user, lambda: start_value(user) == 0.7)
-    press(user, "ctrl+z")
-    assert start_value(user) == 0.125
+    user.until(lambda: user.start_value == 0.7)
+    user.keys("ctrl+z")
+    assert user.start_value == 0.125
 
 
 def test_a_change_on_disk_that_was_put_off_comes_in_once_the_edits_are_undone(file):
-    user = editing(vc.load(file))
-    use(user, LAVA, 2)
+    user = Builder(vc.load(file))
+    user.use(LAVA, 2)
     file.write_text('map = "S.G"')
-    wait(user, lambda: user.viewer.question)
-    press(user, "3 ctrl+z")
-    wait(user, lambda: start_value(user) == 0.9)
+    user.until(lambda: user.display.dialog)
+    user.keys("3 ctrl+z")
+    user.until(lambda: user.start_value == 0.9)
 
 
 def test_quitting_asks_if_the_window_holds_the_only_copy(file):
-    user = editing(vc.load(file))
+    user = Builder(vc.load(file))
     file.unlink()
-    press(user, "ctrl+q 1")
+    user.keys("ctrl+q 1")
     assert "S...G" in file.read_text()
 
 
 def test_only_an_edit_is_compared():
-    user = editing(flat("S...G/....."))
-    for other_change in (
-        lambda: press(user, "tab a tab e"),
-        lambda: user.viewer.lab.tuning.set("gamma", 0.5),
-    ):
-        use(user, "u", 2, 1)
-        assert user.viewer.lab.tuning.before
-        other_change()
-        user.advance(0)
-        assert user.viewer.lab.tuning.before is None
+    user = Builder(flat("S...G/....."))
+    user.use("u", 2, 1)
+    before = user.game.live.before
+    user.keys("tab a tab e b")
+    assert user.game.live.before is before and before.world.cells[:, 1].max() == 1
+    assert np.isnan(user.field.numbers).all()  # a step of one block changes no value
+    user.game.live.set("gamma", 0.5)
+    user.tick()
+    assert user.game.live.before is None
 
 
 def test_no_other_prize_distracts_the_creeper_from_the_chase():
-    user = editing("teleports", "tab")
-    wait(user, lambda: user.viewer.message.startswith("Caught"))
+    user = Builder("teleports", "tab")
+    user.until(lambda: user.display.message.startswith("Caught"))
+
+
+def test_a_chase_follows_the_file_too(file):
+    user = Builder(file, "tab")
+    file.write_text('map = "S#.....G"')
+    user.until(lambda: user.activity.runner.cell == (7, 1, 0))
+    assert user.world.cells[user.world.mdp.goal].tolist() == [[7, 1, 0]]
+
+
+def test_a_key_that_is_held_down_answers_no_question(file):
+    user = Builder(file)
+    user.use(LAVA, 2)
+    user.keys("ctrl+q")
+    user.key(Key("2", is_repeat=True))
+    assert user.display.requests == []

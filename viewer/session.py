@@ -90,7 +90,8 @@ class Session:
             self.sim.game.rig.zoom(SCROLL_STEP**up)
 
     def button_down(self, pixel: Pixel, is_left: bool = True, shift: bool = False) -> None:
-        pans, (panel, control) = shift or not is_left, self._under(pixel)
+        panel, control = self._under(pixel)
+        pans = shift or not is_left
         dialog, self.press = self.sim.display.dialog, None
         with self._telling_of_errors():
             if dialog and panel != dialog.name and not dialog.click_away(control):
@@ -147,11 +148,8 @@ class Session:
         """The names of the panel and the control there. Some panels are seen through."""
         edges = {panel.name: panel.edges for panel in self.frame.view.panels}
         for name, placed in reversed(self.frame.hud.panels.items()):
-            if (
-                placed.box.contains(*pixel)
-                and edges[name] != ("spare",)
-                and name not in ("tip", "message")
-            ):
+            is_seen_through = name in ("tip", "message") or edges[name] == ("spare",)
+            if placed.box.contains(*pixel) and not is_seen_through:
                 targets = placed.drawn.canvas.targets
                 return name, next((each for each in targets if placed.reaches(each, pixel)), "")
         return "", ""
@@ -173,8 +171,10 @@ class Session:
             game.hovered = None
         elif brush and self._brush_at(pixel) and not brush.stroke:
             brush.aim = self.cache(Ground.aim)(self.frame.view.ground, self.frame.camera, pixel)
-        elif not brush and (was not in (None, pixel) or game.hovered is not None):
-            game.hovered = self._state_at(pixel)  # but not for a pointer that was left lying
+        elif not brush:
+            has_moved = was not in (None, pixel)  # one that was left lying points at nothing
+            if has_moved or game.hovered is not None:
+                game.hovered = self._state_at(pixel)
 
     def _brush_at(self, pixel: Pixel) -> Brush | None:
         activity = self.sim.activity

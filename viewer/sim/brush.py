@@ -21,12 +21,16 @@ BUILDING = frozenset({"stone", "planks", "log", "leaves", "cobblestone", "bricks
 class Tool(NamedTuple):
     name: str
     key: str
-    hint: str
+    how: str  # to use it
     use: Callable[[Level, Cell], Level]
     can_drag: bool = True
 
+    @property
+    def hint(self) -> str:
+        return f"{self.name}: {self.how}"
 
-BREAK = Tool("Break", "0", "Click or drag to break. A right-click breaks too.", edits.dig)
+
+BREAK = Tool("Break", "0", "click or drag. A right-click breaks too", edits.dig)
 
 
 @dataclass
@@ -36,7 +40,7 @@ class Stroke:
     level: Level
     first: Aim
     tool: Tool | None
-    done: set[tuple[int, int]] = field(default_factory=set)
+    done: set[tuple[int, int]] = field(default_factory=set)  # columns
     has_changed: bool = False
 
 
@@ -62,12 +66,9 @@ class Brush:
     @property
     def hint(self) -> str:
         if self.tool:
-            return self.tool.hint
-        how = (
-            "goes on top"
-            if self.builds or self.item.block.matter == Matter.FENCE
-            else "replaces a block"
-        )
+            return f"{self.tool.hint}."
+        goes_on_top = self.builds or self.item.block.matter == Matter.FENCE
+        how = "goes on top" if goes_on_top else "replaces a block"
         return f"{self.item.name.capitalize()} {how}. {self.item.effect or PLAIN}"
 
     def choose_slot(self, slot: int) -> None:
@@ -116,18 +117,16 @@ class Brush:
         if self.tool:
             return Ghost(self.aim.block, breaks=self.tool is BREAK)
         (x, y, z), block = self._target(level, self.aim), self.item.block
-        if (
-            block.matter == Matter.FENCE
-            and not self.builds
-            and _matter(level, (x, y, z)) != Matter.FENCE
-        ):
+        is_put_on_top = block.matter == Matter.FENCE and not self.builds
+        if is_put_on_top and _matter(level, (x, y, z)) != Matter.FENCE:
             y += 1
         return Ghost((x, y, z), block)
 
     def apply(self, history: History, aim: Aim) -> None:
         stroke, column = self.stroke, aim.block[::2]
         assert stroke is not None
-        if column in stroke.done or (stroke.done and stroke.tool and not stroke.tool.can_drag):
+        is_single = stroke.tool is not None and not stroke.tool.can_drag
+        if column in stroke.done or (is_single and stroke.done):
             return
         if stroke.tool:
             edited = stroke.tool.use(history.level, aim.block)
@@ -136,7 +135,7 @@ class Brush:
         elif aim.beside[1] == stroke.first.beside[1]:
             edited = edits.place(history.level, self._target(stroke.level, aim), self.item.block)
         else:
-            return
+            return  # a drag builds at one height, and does not climb what is there
         stroke.done.add(column)
         if edited is not history.level:
             history.change(edited, same_stroke=stroke.has_changed)
@@ -144,9 +143,8 @@ class Brush:
 
     def _target(self, level: Level, aim: Aim) -> Cell:
         """As in Minecraft, a block placed on a liquid takes its place."""
-        return (
-            aim.beside if self.builds and _matter(level, aim.block) == Matter.SOLID else aim.block
-        )
+        is_solid = _matter(level, aim.block) == Matter.SOLID
+        return aim.beside if self.builds and is_solid else aim.block
 
 
 def _matter(level: Level, cell: Cell) -> Matter:

@@ -12,10 +12,11 @@ from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.viewer.view.panels import Button, Panel, Row, key_name
 
+HOTBAR = "Hotbar"  # a group that has no menu
 ZOOM_STEP = 1.25
 REPEATING = ("z", "x", "ctrl+z", "ctrl+y")  # while they are held
 OVERLAYS = {
-    "values": ("v", "Values: show or hide each block's"),
+    "values": ("v", "Values: show or hide them"),
     "heat": ("h", "Heat: values as colours"),
     "arrows": ("a", "Arrows: the policy"),
     "rewards": ("r", "Rewards: what blocks pay"),
@@ -38,7 +39,7 @@ def groups(sim: Simulation) -> list[Group]:
     """The activity's own first. A key belongs to the first button that asks for it."""
     activity = sim.activity
     slots = [slot.button for slot in activity.brush.hotbar()] if activity.brush else []
-    found = [*activity.controls(), Group("", slots), _show(sim), _creeper(sim), _camera(sim)]
+    found = [*activity.controls(), Group(HOTBAR, slots), _show(sim), _creeper(sim), _camera(sim)]
     if not sim.base.holds_the_level:
         found += [_activities(sim), _file(sim)]
     found.append(_window(sim))
@@ -179,10 +180,16 @@ def _window(sim: Simulation) -> Group:
             "Save a screenshot",
             ("i",),
         ),
-        Button("Help", lambda: display.open(Help(guide(sim))), "The keys", ("g", "?", "/")),
+        _help(sim),
         Button("Quit", partial(save_prompts.quit_, sim.game), "Quit", ("ctrl+q",)),
     ]
     return Group("Window", buttons)
+
+
+def _help(sim: Simulation) -> Button:
+    return Button(
+        "Help", lambda: sim.display.open(Help(guide(sim))), "Help: the keys", ("g", "?", "/")
+    )
 
 
 def _flip(owner: object, switch: str) -> None:
@@ -198,13 +205,14 @@ def press(sim: Simulation, key: Key) -> bool:
         return True
     if name == "escape":
         sim.back_out()
+        return True
     if key.is_repeat and name not in REPEATING:
         return False
     buttons = {
         each: button for group in groups(sim) for button in group.buttons for each in button.keys
     }
-    if key.shift and name.replace("ctrl+", "ctrl+shift+") in buttons:
-        name = name.replace("ctrl+", "ctrl+shift+")
+    if key.shift and (shifted := name.replace("ctrl+", "ctrl+shift+")) in buttons:
+        name = shifted
     if name in buttons:
         buttons[name].act()
         return True
@@ -217,23 +225,27 @@ def press(sim: Simulation, key: Key) -> bool:
 
 def bar(sim: Simulation) -> Panel:
     """The activity's own buttons, and the way to everything else."""
-    found, display = groups(sim), sim.display
+    found, activity = groups(sim), sim.activity
     buttons = {button.name: button for group in found for button in group.buttons}
     menus = {group.name for group in found} | {"More"}
-
-    def menu(name: str) -> Button:
-        is_open = isinstance(display.dialog, Menu) and display.dialog.anchor == name
-        tip = MENUS.get(name, f"Choose from the {name.lower().removesuffix('s')}s")
-        return Button(
-            name, partial(_open_menu, sim, name, name), tip, is_lit=is_open, label=f"{name} ▲"
-        )
-
-    shown = (
-        buttons.get(name) or menu(name)
-        for name in _on_the_bar(sim)
-        if name in buttons or name in menus
-    )
+    shown = []
+    for name in _on_the_bar(sim):
+        if name == activity.name and activity.brush:  # its own button is the way out
+            shown.append(replace(buttons[name], label="Done", tip="Go back"))
+        elif name in buttons:
+            shown.append(buttons[name])
+        elif name in menus:
+            shown.append(_menu_button(sim, name))
     return Panel("bar", Row(tuple(shown)), ("bottom",))
+
+
+def _menu_button(sim: Simulation, name: str) -> Button:
+    dialog = sim.display.dialog
+    is_open = isinstance(dialog, Menu) and dialog.anchor == name
+    tip = MENUS.get(name, f"Choose from the {name.lower().removesuffix('s')}s")
+    return Button(
+        name, partial(_open_menu, sim, name, name), tip, is_lit=is_open, label=f"{name} ▲"
+    )
 
 
 def _on_the_bar(sim: Simulation) -> tuple[str, ...]:
@@ -242,40 +254,43 @@ def _on_the_bar(sim: Simulation) -> tuple[str, ...]:
 
 
 def _open_menu(sim: Simulation, name: str, anchor: str) -> None:
-    def listed() -> list[Button]:
-        on_the_bar = _on_the_bar(sim)
-        found = {
-            group.name: [button for button in group.buttons if button.name not in on_the_bar]
-            for group in groups(sim)
-        }
-        if name != "More":
-            return [button for button in found.get(name, ()) if button.name != "Help"]
-        others = [
-            group for group, rest in found.items() if group and rest and group not in on_the_bar
-        ]
-        menus = [
-            Button(f"{group} menu", partial(_open_menu, sim, group, anchor), label=f"{group}…")
-            for group in others
-        ]
-        return menus + [button for button in found["Window"] if button.name == "Help"]
-
+    listed = partial(_more, sim) if name == "More" else partial(_listed_in, sim, name)
     stays_open = any(group.stays_open for group in groups(sim) if group.name == name)
     sim.display.open(Menu(name, anchor, listed, stays_open))
 
 
+def _listed_in(sim: Simulation, name: str) -> list[Button]:
+    """A group's buttons, but for those that are on show elsewhere."""
+    elsewhere = (*_on_the_bar(sim), "Help")
+    buttons = (button for group in groups(sim) if group.name == name for button in group.buttons)
+    return [button for button in buttons if button.name not in elsewhere]
+
+
+def _more(sim: Simulation) -> list[Button]:
+    """The menus that are not on the bar, and the help."""
+    on_the_bar, menus = _on_the_bar(sim), []
+    for name, buttons, _ in groups(sim):
+        has_others = any(button.name not in on_the_bar for button in buttons)
+        if has_others and name not in (HOTBAR, *on_the_bar):
+            act = partial(_open_menu, sim, name, "More")
+            menus.append(Button(f"{name} menu", act, label=f"{name}…"))
+    return [*menus, _help(sim)]
+
+
 def guide(sim: Simulation) -> Pages:
     """The first page has the activity's keys, and those of the other buttons on its bar."""
-
-    def rows(buttons: list[Button]) -> list[tuple[str, str]]:
-        return [(" or ".join(map(key_name, b.keys[:2])), b.tip) for b in buttons if b.keys]
-
-    activity, found = sim.activity, [group for group in groups(sim) if group.name]
-    own, common = found[: len(activity.controls())], found[len(activity.controls()) :]
-    now = sorted(row for group in own for row in rows(group.buttons))
-    on_the_bar = [
-        button for group in common for button in group.buttons if button.name in activity.bar
-    ]
-    pages = {activity.name: [*now, *rows(on_the_bar), *activity.gestures.items()]}
+    activity, found = sim.activity, groups(sim)
+    own = [group.name for group in activity.controls()]
+    common = [group for group in found if group.name not in (HOTBAR, *own)]
+    first = [button for group in found if group.name in own for button in group.buttons]
+    first.sort(key=lambda button: button.keys)
+    first += [button for group in common for button in group.buttons if button.name in activity.bar]
+    pages = {activity.name: [*activity.gestures.items(), *_rows(first)]}
     for group in common:
-        pages[group.name] = [*rows(group.buttons), *GESTURES.get(group.name, {}).items()]
+        pages[group.name] = [*_rows(group.buttons), *GESTURES.get(group.name, {}).items()]
     return pages
+
+
+def _rows(buttons: list[Button]) -> list[tuple[str, str]]:
+    with_keys = (button for button in buttons if button.keys)
+    return [(" or ".join(map(key_name, button.keys[:2])), button.tip) for button in with_keys]

@@ -20,6 +20,10 @@ LOOK_SECONDS = 0.05
 SMALL_FILE = 1_000_000
 
 
+class ChangedOnDiskError(InputError):
+    """Saving would write over someone else's changes."""
+
+
 class Revision(NamedTuple):
     """The file as someone else has saved it."""
 
@@ -34,12 +38,17 @@ class Document:
         self.data = level.data or TEMPLATE.encode()  # the text that the level came from
         self.problem = ""  # with the file as it now is
         self.put_off: Revision | None = None  # one that came while there were unsaved edits
-        self._saved_version = self.history.version
-        self._stamp: object = None
-        self._seen = self.data
+        self._saved_version: int | None = self.history.version
+        self._stamp: object = None  # the file's time and size, when it was last looked at
+        self._seen: bytes | None = self.data  # what it held then, so that each change is told once
         self._looked_at = -LOOK_SECONDS
         self._reading: Job[Revision | InputError | None] = Job(workers)
-        self._saving: Job[bytes | InputError | None] = Job(workers)
+        self._saving: Job[bytes | InputError] = Job(workers)
+
+    @property
+    def origin(self) -> Path | None:
+        """Its own file, or else the build that it was imported from."""
+        return self.file or self.build
 
     @property
     def unsaved(self) -> bool:
@@ -55,7 +64,7 @@ class Document:
         return self.file is not None and not self.file.exists()
 
     def mark_unsaved(self) -> None:
-        self._saved_version = -1
+        self._saved_version = None
 
     @property
     def is_saving(self) -> bool:
@@ -78,7 +87,7 @@ class Document:
         try:
             status = file.stat()
         except OSError:
-            self._stamp, self._seen = None, b"\0"
+            self._stamp, self._seen = None, None
             self.problem = f"{file}: has been deleted or moved. Saving writes it again."
             return False
         old, self._stamp = self._stamp, (status.st_mtime_ns, status.st_size, status.st_ino)
@@ -115,28 +124,31 @@ class Document:
         file: Path,
         level: Level,
         unless_changed: bool,
-        then: Callable[[bool | InputError], object],
+        then: Callable[[InputError | None], object],
     ) -> None:
-        """`then` is told whether it was saved, or what went wrong."""
+        """`then` is told what went wrong, if anything."""
         version = self.history.version
 
-        def written() -> Work[bytes | InputError | None]:
+        def written() -> Work[bytes | InputError]:
             yield
             try:
                 data = self.encoded(level)
                 if unless_changed and self._has_changed_on_disk(file):
-                    return None
+                    return ChangedOnDiskError("The file has changed on disk since it was read.")
                 files.save(file, data)
             except InputError as error:
                 return error
             return data
 
-        def done(data: bytes | InputError | None) -> None:
-            if isinstance(data, bytes):
-                self._reading.cancel()
-                self.file, self.data, self._seen, self.put_off = file, data, data, None
-                self._saved_version, self._reading.result, self.problem = version, None, ""
-            then(data if isinstance(data, InputError) else data is not None)
+        def done(data: bytes | InputError) -> None:
+            if isinstance(data, InputError):
+                then(data)
+                return
+            self._reading.cancel()  # what it finds is out of date
+            self._reading.result, self.put_off, self.problem = None, None, ""
+            self.file, self._saved_version = file, version
+            self.data = self._seen = data
+            then(None)
 
         self._saving.request(written(), done, interrupt=False)
 

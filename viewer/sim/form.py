@@ -1,35 +1,54 @@
 """A form: a line for each setting. A click on one types into it, or takes its next choice."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from valuecraft.levels.settings import Setting
 from valuecraft.viewer.sim.dialogs.typing_box import TypingBox
 from valuecraft.viewer.sim.display import Display
-from valuecraft.viewer.view.panels import YELLOW, Button, Column, Entry, Text, phrase
+from valuecraft.viewer.view.panels import FAINT, Button, Entry, Text, Widget, phrase
+
+HINT = "Click a box to change it. Enter keeps what you type, and Escape does not."
 
 
-def form(
-    display: Display, title: str, settings: Sequence[Setting], change: Callable[[str, str], object]
-) -> Column:
-    def begin(setting: Setting) -> None:
-        if choices := setting.choices:
-            place = choices.index(setting.text) if setting.text in choices else -1
-            change(setting.key, choices[(place + 1) % len(choices)])
-            return
-        box = TypingBox(setting.key, setting.text, partial(change, setting.key))
-        later = [each for each in settings[settings.index(setting) + 1 :] if not each.choices]
-        if later:
-            box.next = partial(begin, later[0])
-        display.open(box)
+@dataclass(frozen=True)
+class Form:
+    display: Display
+    settings: Callable[[], Sequence[Setting]]  # asked afresh, since one can add or remove another
+    change: Callable[[str, str], object]  # given a key, and the text for it
 
-    def entry(setting: Setting) -> Entry:
-        box, name = display.dialog, f"Set {setting.key}"
-        if isinstance(box, TypingBox) and box.name == setting.key:
-            button = Button(name, box.deselect, is_lit=True, label=setting.label)
+    def lines(self) -> list[Widget]:
+        settings = self.settings()
+        about = next((each.about for each in settings if self._box_of(each)), HINT)
+        return [*map(self._entry, settings), Text(phrase(about, FAINT), 15, lines=2, most_lines=2)]
+
+    def _box_of(self, setting: Setting) -> TypingBox | None:
+        box = self.display.dialog
+        return box if isinstance(box, TypingBox) and box.name == _name(setting) else None
+
+    def _entry(self, setting: Setting) -> Entry:
+        name, label = _name(setting), setting.label
+        if box := self._box_of(setting):
+            button = Button(name, box.deselect, is_lit=True, label=label)
             return Entry(button, box.text, box.is_selected)
-        return Entry(
-            Button(name, partial(begin, setting), setting.about, label=setting.label), setting.text
-        )
+        act = self._take_next_choice if setting.choices else self._type_into
+        return Entry(Button(name, partial(act, setting), setting.about, label=label), setting.text)
 
-    return Column((Text(phrase(title, YELLOW), 19), *map(entry, settings)))
+    def _take_next_choice(self, setting: Setting) -> None:
+        choices = setting.choices
+        self.change(setting.key, choices[(choices.index(setting.text) + 1) % len(choices)])
+
+    def _type_into(self, setting: Setting) -> None:
+        accept, move_on = partial(self.change, setting.key), partial(self._move_on, setting.key)
+        self.display.open(TypingBox(_name(setting), setting.text, accept, move_on))
+
+    def _move_on(self, key: str, by: int) -> None:
+        typed = {each.key: each for each in self.settings() if not each.choices}
+        keys = list(typed)
+        if key in keys:
+            self._type_into(typed[keys[(keys.index(key) + by) % len(keys)]])
+
+
+def _name(setting: Setting) -> str:
+    return f"Set {setting.key}"

@@ -1,10 +1,13 @@
 """The levels and lessons on offer."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 from pathlib import Path
+from random import randrange
 
 from platformdirs import user_documents_path
 
@@ -12,7 +15,7 @@ from valuecraft.levels import minecraft
 from valuecraft.levels.catalog import Catalog, open_level
 from valuecraft.levels.generator import KINDS, generated_level
 from valuecraft.levels.reader import name_of
-from valuecraft.levels.shelves import GENERATED, SHELVES
+from valuecraft.levels.shelves import GENERATED, SHELVES, Listing
 from valuecraft.teaching import course
 from valuecraft.teaching.lesson import read_lesson
 from valuecraft.viewer.view.panels import Miniature
@@ -21,7 +24,8 @@ from valuecraft.world.level import Level
 from valuecraft.world.text import printable
 
 MINIATURE_SIDE = 24  # blocks, at the most
-LARGEST_PICTURED = {True: 100_000, False: 2_000_000}  # bytes, by whether the file is a build
+LARGEST_PICTURED_LEVEL, LARGEST_PICTURED_BUILD = 2_000_000, 100_000  # bytes; builds are compressed
+OWN_SHELF, OWN_SOURCE = "Your own", "Your file"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +35,9 @@ class Entry:
     title: str
     source: str
     teaches: str
-    file: Path | None  # with none, the name ends in a kind of level to generate
-    pictured: Callable[[], Level] | None
+    file: Path | None  # a generated level has none
+    read_level: Callable[[], Level]  # of a lesson, its first
+    sample: Callable[[], Level] | None  # for its picture, unless that would take too long
     is_open: bool = False
 
 
@@ -41,69 +46,90 @@ def own_folder() -> Path:
 
 
 def levels(catalog: Catalog, folders: Iterable[Path], current: Path | None) -> list[Entry]:
-    def of_file(name: str, shelf: str, title: str, source: str, teaches: str, file: Path) -> Entry:
-        is_small = file.stat().st_size < LARGEST_PICTURED[file.suffix.lower() in minecraft.SUFFIXES]
-        pictured = partial(open_level, file) if is_small else None
-        return Entry(name, shelf, title, source, teaches, file, pictured, _is_same(file, current))
+    def of_file(name: str, shelf: str, title: str, listing: Listing, file: Path) -> Entry:
+        read = partial(open_level, file)
+        sample = read if _is_small(file) else None
+        return Entry(name, shelf, title, *listing, file, read, sample, _is_same(file, current))
 
-    bundled, entries = catalog.bundled(), []
+    unshelved, entries = catalog.bundled(), []
     for shelf, listings in SHELVES.items():
         for name, listing in listings.items():
-            if file := bundled.pop(name, None):
-                entries.append(of_file(name, shelf, catalog.title(file), *listing, file))
-    for kind in KINDS:
-        name, sample = f"random {kind}", partial(generated_level, kind, 16)
-        entries.append(
-            Entry(
-                name,
-                "Generated",
-                name.capitalize(),
-                "A new one each time",
-                GENERATED[kind],
-                None,
-                sample,
-            )
-        )
-    own = {str(file): file for file in bundled.values()} | catalog.own_files(folders)
-    names = [name_of(file) for file in own.values()]
-    for (path, file), name in zip(own.items(), names, strict=True):
-        title = name if names.count(name) == 1 else f"{file.name}, in {file.resolve().parent.name}"
-        with suppress(OSError):
-            entries.append(
-                of_file(path, "Your own", printable(title), "Your file", printable(path), file)
-            )
+            if file := unshelved.pop(name, None):
+                entries.append(of_file(name, shelf, catalog.title(file), listing, file))
+    entries += map(_generated, KINDS)
+    own = [*unshelved.values(), *catalog.own_files(folders).values()]
+    titles = _distinct_titles(own, taken=[entry.title for entry in entries])
+    for file, title in zip(own, titles, strict=True):
+        listing = Listing(OWN_SOURCE, printable(str(file.absolute())))
+        entries.append(of_file(str(file), OWN_SHELF, printable(title), listing, file))
     return entries
 
 
+def _generated(kind: str) -> Entry:
+    return Entry(
+        name=f"random {kind}",
+        shelf="Generated",
+        title=f"Random {kind}",
+        source="A new one each time",
+        teaches=GENERATED[kind],
+        file=None,
+        read_level=lambda: generated_level(kind, seed=randrange(10_000)),
+        sample=partial(generated_level, kind, 16),
+    )
+
+
+def _distinct_titles(files: Sequence[Path], taken: Sequence[str]) -> list[str]:
+    """Each file's name, or else as much of the end of its path as tells it from the others."""
+    titles, paths = [name_of(file) for file in files], [file.absolute().parts for file in files]
+    for length in range(1, max(map(len, paths), default=0) + 1):
+        uses = Counter([*titles, *taken])
+        titles = [
+            title if uses[title] == 1 else str(Path(*parts[-length:]))
+            for title, parts in zip(titles, paths, strict=True)
+        ]
+    return titles
+
+
+def _is_small(file: Path) -> bool:
+    is_build = file.suffix.lower() in minecraft.SUFFIXES
+    try:
+        return file.stat().st_size < (
+            LARGEST_PICTURED_BUILD if is_build else LARGEST_PICTURED_LEVEL
+        )
+    except OSError:
+        return False
+
+
 def lessons(catalog: Catalog, folders: Iterable[Path], current: Path | None) -> list[Entry]:
-    numbers = {
-        file: (name, number) for number, (name, file) in enumerate(course.bundled().items(), 1)
-    }
+    names = {file: name for name, file in course.bundled().items()}
     entries = []
     for file, title in course.titles(folders).items():
-        name, number = numbers.get(file, (str(file), 0))
-        shelf, source = ("The course", f"Lesson {number}") if number else ("Your own", "Your file")
-        teaches, pictured = (
-            title if number else printable(str(file)),
-            partial(_first_level, file, catalog),
-        )
-        heading = name.replace("-", " ").capitalize() if number else title
-        entries.append(
-            Entry(name, shelf, heading, source, teaches, file, pictured, _is_same(file, current))
-        )
+        if file in names:
+            name, shelf = names[file], "The course"
+            heading = name.replace("-", " ").capitalize()
+            listing = Listing(f"Lesson {list(names).index(file) + 1}", title)
+        else:
+            name, shelf, heading = str(file), OWN_SHELF, title
+            listing = Listing(OWN_SOURCE, printable(str(file.absolute())))
+        read, is_open = partial(_first_level, file, catalog), _is_same(file, current)
+        entries.append(Entry(name, shelf, heading, *listing, file, read, read, is_open))
     return entries
 
 
 def miniatures(entries: Iterable[Entry]) -> dict[Entry, Miniature]:
     made = {}
     for entry in entries:
-        with suppress(InputError):  # opening it will say what is wrong
-            if entry.pictured:
-                level = entry.pictured()
-                step = -(-max(level.blocks.shape[::2]) // MINIATURE_SIDE)
-                up = 1 if level.from_map else step
-                made[entry] = Miniature(level.blocks[::step, ::up, ::step], level.palette)
+        if entry.sample:
+            with suppress(InputError):  # opening it will say what is wrong
+                made[entry] = _miniature(entry.sample())
     return made
+
+
+def _miniature(level: Level) -> Miniature:
+    width, _, depth = level.blocks.shape
+    step = ceil(max(width, depth) / MINIATURE_SIDE)
+    step_up = 1 if level.from_map else step  # a map is low, and would lose its fences
+    return Miniature(level.blocks[::step, ::step_up, ::step], level.palette)
 
 
 def _first_level(lesson: Path, catalog: Catalog) -> Level:

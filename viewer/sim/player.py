@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.sim.animation import walker_pose
 from valuecraft.viewer.sim.playback import durations
 from valuecraft.viewer.space.camera import Orbit
@@ -35,7 +36,7 @@ class Player:
         self.tapped = ""  # so that a key let go between two frames still counts
         self.move: Move | None = None
         self.clock = 0.0
-        self._of: tuple[Level | None, Cell | None] = None, None
+        self._cache = Cache()
 
     def stand_in(self, world: World) -> None:
         if world is not self.world:
@@ -60,12 +61,13 @@ class Player:
             return False
         state = self.world.nearest_state(self.cell)
         if state is None or self.world.ends[state] or (self.move and self.move.fatal):
-            away = np.abs(self.world.cells - self.home).sum(axis=1) + 1e6 * self.world.ends
-            self.home = self.world.cell(int(away.argmin()))
+            away = np.abs(self.world.cells - self.home).sum(axis=1)  # home may be built over too
+            self.home = self.world.cell(int(np.where(self.world.ends, np.inf, away).argmin()))
             self.restart()
             return True
         self.cell, self.move = self.world.cell(state), None
-        key, self.tapped = self.held[-1] if self.held else self.tapped, ""
+        key = self.held[-1] if self.held else self.tapped
+        self.tapped = ""
         if key:
             self.move, self.clock = self.world.move(state, orbit.direction(KEYS[key])), 0.0
             if not self.move.fatal:
@@ -75,10 +77,7 @@ class Player:
     @property
     def level(self) -> Level:
         """The level that the Creeper plays: a goal in disguise is wherever the player is."""
-        level = self.world.level
-        if self._of != (level, self.cell):
-            self._of, self._level = (level, self.cell), _with_goal_under(level, self.cell)
-        return self._level
+        return self._cache(_with_goal_under)(self.world.level, self.cell)
 
 
 def _with_no_prize(block: Block) -> Block:

@@ -10,7 +10,7 @@ from valuecraft.levels import files
 from valuecraft.levels.catalog import SUFFIXES
 from valuecraft.viewer.sim.dialogs.question import Question
 from valuecraft.viewer.sim.dialogs.typing_box import Prompt
-from valuecraft.viewer.sim.document import Revision
+from valuecraft.viewer.sim.document import ChangedOnDiskError, Revision
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.library import own_folder
 from valuecraft.world.errors import InputError
@@ -55,71 +55,104 @@ def _reload(game: Game, revision: Revision) -> None:
 def save(game: Game, then: Then = None) -> None:
     """`then` is done only once the level is safely saved."""
     file = game.document.file
-    if file is None or game.host.catalog.is_bundled(file):
+    if game.document.is_saving:  # which may give it another file
+        game.display.waiting.append(partial(save, game, then))
+    elif file is None or game.host.catalog.is_bundled(file):
         _save_copy(game, then)
     else:
         _save_to(game, file, then, unless_changed=True)
 
 
-def save_as(game: Game) -> None:
-    usual = _usual_place(game, None)
+def save_as(game: Game, then: Then = None) -> None:
+    usual = _unused_file(game, _usual_folder(game))
 
     def accept(text: str) -> None:
-        typed = Path(text.strip().strip('"')).expanduser()
-        if not typed.name:
-            raise InputError("Not saved. Give the file a name.")
-        file = usual.parent / typed
-        if file.suffix.lower() not in SUFFIXES:
-            file = file.with_name(f"{file.name}.toml")
-        write = partial(_save_to, game, file, None)
-        if os.path.lexists(file):
-            _ask(game, f"{file} exists already.", ("Replace it", write), ("Cancel", None))
-        else:
-            write()
+        file = _file_meant(text, usual)
+        game.display.waiting.append(partial(_save_unless_taken, game, file, then))
 
     note = f"It goes in {usual.parent.absolute()}, unless you type a path."
     game.display.open(Prompt("Save as", "File name", usual.name, printable(note), accept))
 
 
-def _usual_place(game: Game, folder: Path | None) -> Path:
-    """A name that is not in use: beside the user's own file, or else in their own folder."""
-    document = game.document
-    file = document.file or (document.build and document.build.with_suffix(".toml"))
-    if folder is None:
-        folder = file.parent if file and not game.host.catalog.is_bundled(file) else own_folder()
-    files.make_folder(folder)
-    return files.unused_name(folder / (file.name if file else "my-level.toml"))
+def _file_meant(text: str, usual: Path) -> Path:
+    typed = text.strip().strip('"')  # Windows copies a path with quotes round it
+    if not typed:
+        raise InputError("Give the file a name.")
+    file = usual.parent / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises at ~draft)
+    if os.path.isdir(file):  # noqa: PTH112 (Path's raises at a name that is too long)
+        return file / usual.name
+    return file if file.suffix.lower() in SUFFIXES else file.with_name(f"{file.name}.toml")
+
+
+def _save_unless_taken(game: Game, file: Path, then: Then) -> None:
+    if os.path.lexists(file):
+        _ask(
+            game,
+            f"{file} exists already.",
+            ("Replace it", partial(_save_to, game, file, then)),
+            ("Choose another name", partial(save_as, game, then)),
+            ("Cancel", None),
+        )
+    else:
+        _save_to(game, file, then)
+
+
+def _usual_folder(game: Game) -> Path:
+    """That of the user's own file, if this is one."""
+    file = game.document.origin
+    return file.parent if file and not game.host.catalog.is_bundled(file) else own_folder()
+
+
+def _unused_file(game: Game, folder: Path) -> Path:
+    document, name = game.document, "my-level.toml"
+    if document.file:
+        name = document.file.name
+    elif document.build:
+        name = f"{document.build.stem}.toml"
+    return files.unused_name(folder / name)
 
 
 def _save_copy(game: Game, then: Then, folder: Path | None = None) -> None:
-    _save_to(game, _usual_place(game, folder), then)
+    _save_to(game, _unused_file(game, folder or _usual_folder(game)), then)
 
 
 def _save_to(game: Game, file: Path, then: Then, unless_changed: bool = False) -> None:
-    level = game.live.with_sliders(game.document.history.level)
+    game.notice_edits()  # one made in this very frame may have changed a rule
+    display, level = game.display, game.live.with_sliders(game.document.history.level)
 
-    def done(outcome: bool | InputError) -> None:
-        if isinstance(outcome, InputError):
-            copy = partial(_save_copy, game, then, own_folder())
-            _ask(
-                game, f"Not saved. {outcome}", ("Save a copy in Documents", copy), ("Cancel", None)
-            )
-        elif not outcome:
-            _ask(
-                game,
-                "The file has changed on disk since it was read.",
-                ("Keep both: save mine as a copy", partial(_save_copy, game, then)),
-                ("Replace the file with mine", partial(_save_to, game, file, then)),
-                ("Cancel", None),
-            )
-        else:
-            game.live.home_rules = level.rules
-            game.display.say(f"Saved as {file.absolute()}")
-            if then:
-                leave(game, then)  # which asks again if there were edits meanwhile
+    def done(error: InputError | None) -> None:
+        """Any question waits its turn, since by now the user may be painting or typing."""
+        if error:
+            display.waiting.insert(0, partial(_ask_after_failure, game, file, error, then))
+            return
+        game.live.home_rules = level.rules
+        display.say(f"Saved as {file.absolute()}")
+        if then:
+            display.waiting.append(partial(leave, game, then))  # there may be newer edits
 
-    game.display.say("Saving…")
+    if file.parent == own_folder():
+        files.make_folder(file.parent)
+    display.say("Saving…")
     game.document.save(file, level, unless_changed, done)
+
+
+def _ask_after_failure(game: Game, file: Path, error: InputError, then: Then) -> None:
+    if isinstance(error, ChangedOnDiskError):
+        _ask(
+            game,
+            str(error),
+            ("Keep both: save mine as a copy", partial(_save_copy, game, then)),
+            ("Replace the file with mine", partial(_save_to, game, file, then)),
+            ("Cancel", None),
+        )
+    else:
+        _ask(
+            game,
+            f"Not saved. {error}",
+            ("Save a copy in Documents", partial(_save_copy, game, then, own_folder())),
+            ("Choose another name", partial(save_as, game, then)),
+            ("Cancel", None),
+        )
 
 
 def leave(game: Game, then: Callable[[], object]) -> None:

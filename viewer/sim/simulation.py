@@ -4,10 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from random import randrange
 
-from valuecraft.levels.catalog import open_level
-from valuecraft.levels.generator import generated_level
 from valuecraft.levels.reader import decode_level
 from valuecraft.levels.template import TEMPLATE
 from valuecraft.teaching.scene import Scene
@@ -61,10 +58,17 @@ class Simulation:
     def is_painting(self) -> bool:
         return bool(self.activity.brush and self.activity.brush.stroke)
 
+    @property
+    def _may_interrupt(self) -> bool:
+        """With a question, a reload or another level."""
+        dialog = self.display.dialog
+        is_answering = dialog is not None and dialog.must_be_answered
+        return not (is_answering or self.is_painting or self.game.document.is_saving)
+
     def advance(self, seconds: float) -> None:
-        display, dialog = self.display, self.display.dialog
+        display = self.display
         display.time += seconds
-        if not self.is_painting and not (dialog and dialog.must_be_answered):
+        if self._may_interrupt:
             if display.waiting:
                 display.waiting.pop(0)()
             elif self.host.is_interactive and not self.base.holds_the_level:
@@ -94,7 +98,11 @@ class Simulation:
         """One that has been left goes on from where it was."""
         if kind.goes_on_top and self.base.brush:
             self.turn_to(ACTIVITIES[0])
-        activity = self._begun[kind] = self._begun.get(kind) or kind(self.game)
+        if kind not in self._begun:
+            self._begun[kind] = kind(self.game)
+        activity = self._begun[kind]
+        if self.display.dialog and not self.display.dialog.must_be_answered:
+            self.display.close()  # it was the last activity's
         if self.top:
             self.top.leave()
         self.top, self.game.hovered = None, None
@@ -113,8 +121,10 @@ class Simulation:
         is_open = type(self.activity) is kind and self.scene.panels is None
         if not is_open:
             self.turn_to(kind)
+        elif self.top:
+            self.turn_to(type(self.base))
         else:
-            self.turn_to(type(self.base) if self.top else ACTIVITIES[0])
+            self.turn_to(ACTIVITIES[0])
 
     def back_out(self) -> None:
         if self.activity.brush:
@@ -127,37 +137,28 @@ class Simulation:
     # Going to another level. It is read and solved while this one stays on show.
 
     def pick_level(self) -> None:
-        self._pick("levels", library.levels, self.game.document.file, self._open_entry)
+        current = self.game.document.origin
+        listing = partial(library.levels, self.host.catalog, self._folders_with(current), current)
+        self.display.open(Picker("levels", listing, self._open_entry, self.host.workers))
 
     def pick_lesson(self) -> None:
         current = self.lesson.slide.lesson.file if self.lesson.slide else None
-        self._pick(
-            "lessons",
-            library.lessons,
-            current,
-            lambda entry: self.lesson.open(entry.file or Path()),
-        )
+        listing = partial(library.lessons, self.host.catalog, self._folders_with(current), current)
+        self.display.open(Picker("lessons", listing, self._open_lesson, self.host.workers))
 
-    def _pick(
-        self,
-        kind: str,
-        list_them: Callable[..., list[library.Entry]],
-        current: Path | None,
-        pick: Callable[[library.Entry], object],
-    ) -> None:
-        if current and current.parent not in self._folders:
-            self._folders.append(current.parent)
-        listing = partial(list_them, self.host.catalog, self._folders, current)
-        self.display.open(Picker(kind, listing, pick, self.host.workers))
+    def _folders_with(self, file: Path | None) -> list[Path]:
+        """A folder that has been visited stays on the list, so that there is a way back."""
+        if file and file.parent not in self._folders:
+            self._folders.append(file.parent)
+        return self._folders.copy()
 
     def _open_entry(self, entry: library.Entry) -> None:
         self.display.say(f"Opening {entry.title}…")
-        if entry.file:
-            self.open_level(partial(open_level, entry.file))
-        else:
-            self.open_level(
-                partial(generated_level, entry.name.split()[-1], seed=randrange(10_000))
-            )
+        self.open_level(entry.read_level)
+
+    def _open_lesson(self, entry: library.Entry) -> None:
+        assert entry.file is not None
+        self.lesson.open(entry.file)
 
     def new_level(self) -> None:
         level = replace(decode_level(Path("new.toml"), TEMPLATE.encode()), file=None)
@@ -175,7 +176,8 @@ class Simulation:
             old, top = self.game.playback, self.top
             self.lesson.close()
             self._replace(ready)
-            self.scene, self.game.playback.paused = replace(self.scene, panels=None), old.paused
+            self.scene = replace(self.scene, panels=None)
+            self.game.playback.paused = old.paused
             if old.driver is None and old.speed in SPEEDS:
                 self.game.playback.speed = old.speed
             if top:

@@ -35,14 +35,19 @@ class Chase(Activity):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.brush = Brush(lambda: game.display.open(Inventory(self.brush)))
+        self._clear()
 
     def enter(self) -> None:
-        """Whatever was built in the last chase has gone."""
-        self._history = History(self.game.document.history.level)
-        self._arena: Job[tuple[World, Cell]] = Job(self.game.host.workers)
-        self.runner: Player | None = None
+        self._clear()
         self.game.playback.paused = False
         self.game.restart()
+
+    def _clear(self) -> None:
+        """Whatever was built in the last chase goes."""
+        self._began_with = self.game.document.history.level
+        self._history = History(self._began_with)
+        self._arena: Job[tuple[World, Cell]] = Job(self.game.host.workers)
+        self.runner: Player | None = None
 
     @property
     def history(self) -> History:
@@ -53,11 +58,14 @@ class Chase(Activity):
         return self.runner.level if self.runner else self._history.level
 
     def advance(self, seconds: float) -> None:
+        game, creeper = self.game, self.game.playback
+        if game.document.history.level is not self._began_with:  # its file has been reloaded
+            self.enter()
         if (built := self._arena.follow(partial(arena, self._history.level))) is None:
             return
-        game, creeper = self.game, self.game.playback
-        self.runner = runner = self.runner or Player(*built)
-        runner.stand_in(built[0])
+        world, home = built
+        self.runner = runner = self.runner or Player(world, home)
+        runner.stand_in(world)
         if creeper.paused:
             return
         if ending_of(creeper) != "explodes":

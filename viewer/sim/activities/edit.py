@@ -6,10 +6,11 @@ from valuecraft.levels import edits, settings
 from valuecraft.viewer.jobs import Job
 from valuecraft.viewer.sim import fields, narration, tables
 from valuecraft.viewer.sim.activities.activity import Activity, Group
-from valuecraft.viewer.sim.brush import Brush, Tool
+from valuecraft.viewer.sim.brush import BREAK, Brush, Tool
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
-from valuecraft.viewer.sim.form import form
+from valuecraft.viewer.sim.form import Form
 from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.sliders import slider
 from valuecraft.viewer.view.field import Field
 from valuecraft.viewer.view.panels import (
@@ -18,20 +19,23 @@ from valuecraft.viewer.view.panels import (
     YELLOW,
     Button,
     Column,
+    Grid,
     Panel,
+    Phrase,
     Row,
     Text,
     Widget,
     phrase,
 )
 from valuecraft.world.blocks import Cell
+from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
-from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import signed
 
 REWARDS = (-100, -10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, 0, None, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100)
 WINDS = tuple(range(10))
 FORM_WIDTH = 330
+RIGHT_OR_LEFT = SIDES[::-1]
 
 
 class Edit(Activity):
@@ -39,9 +43,9 @@ class Edit(Activity):
     about = "Edit the level"
     key = "e"
     gestures = {  # noqa: RUF012
-        "1 to 9": "Choose a block; 9 again for all of them",
+        "1 to 9": "Choose a block; 9 again shows them all",
         "Click, drag": "Use the block or the tool",
-        "Right-click": "Break",
+        "0, right-click": "Break",
     }
     bar = ("Edit", "Blocks", "Tools", "Settings", "Undo", "Save", "Values")
     goes_on_top = True
@@ -56,28 +60,40 @@ class Edit(Activity):
         self.selected: Cell | None = None  # the block whose settings are open
         self.shows_settings = False  # the level's
         self._table: Job[Widget] = Job(game.host.workers)
+        self.inspect_tool = Tool(
+            "Block settings",
+            "",
+            "click a block, to see and change all that it does",
+            self._select,
+            can_drag=False,
+        )
+        self.reward_tool = Tool(
+            "Reward", "k", "click or drag over the blocks that should pay it", self._pay
+        )
+        self.teleport_tool = Tool(
+            "Teleport",
+            "",
+            "click a block, and then where every move from it leads",
+            self._link,
+            can_drag=False,
+        )
+        self.wind_tool = Tool(
+            "Wind", "", "click or drag over the blocks where it blows", self._blow
+        )
         self.tools = (
+            self.inspect_tool,
             Tool(
-                "Block settings",
-                "",
-                "Click a block to see and change all that it does.",
-                self._select,
-                False,
+                "Start",
+                "j",
+                "click where the Creeper should start",
+                edits.move_start,
+                can_drag=False,
             ),
-            Tool("Start", "j", "Click where the Creeper should start.", edits.move_start, False),
-            Tool("Reward", "k", "Click or drag over the blocks that should pay this.", self._pay),
-            Tool(
-                "Teleport",
-                "",
-                "Click a block, and then where any move from it leads.",
-                self._link,
-                False,
-            ),
-            Tool(
-                "Wind", "", "Click or drag. It pushes this far after a move from there.", self._blow
-            ),
-            Tool("Raise", "u", "Click or drag to raise the ground.", partial(edits.lift, by=1)),
-            Tool("Lower", "y", "Click or drag to lower the ground.", partial(edits.lift, by=-1)),
+            self.reward_tool,
+            self.teleport_tool,
+            self.wind_tool,
+            Tool("Raise", "u", "click or drag to raise the ground", partial(edits.lift, by=1)),
+            Tool("Lower", "y", "click or drag to lower the ground", partial(edits.lift, by=-1)),
         )
 
     def leave(self) -> None:
@@ -89,6 +105,21 @@ class Edit(Activity):
 
     def toggle_settings(self) -> None:
         self.shows_settings, self.selected = not self.shows_settings, None
+
+    def close_settings(self) -> None:
+        self.shows_settings, self.selected = False, None
+
+    def press(self, key: Key) -> bool:
+        """Escape closes what is open, before it leaves the editor."""
+        if key.name != "escape":
+            return False
+        if self.teleport_from:
+            self.teleport_from = None
+        elif self.shows_settings or self.selected:
+            self.close_settings()
+        else:
+            return False
+        return True
 
     def resize(self, side: str, by: int) -> None:
         self.history.change(edits.resize(self.history.level, side, by))
@@ -105,66 +136,61 @@ class Edit(Activity):
         return edits.set_wind(level, cell, self.wind)
 
     def _link(self, level: Level, cell: Cell) -> Level:
-        origin, self.teleport_from = self.teleport_from, None if self.teleport_from else cell
-        return edits.set_teleport(level, origin, cell) if origin else level
+        """The first click chooses the block, and the second where it leads."""
+        if self.teleport_from is None:
+            if "teleport" not in (each.key for each in settings.block_settings(level, cell)):
+                raise InputError("Teleport from a block that the Creeper can walk off.")
+            self.teleport_from = cell
+            return level
+        linked = edits.set_teleport(level, self.teleport_from, cell)
+        self.teleport_from = None
+        return linked
 
     def advance(self, seconds: float) -> None:
-        tool, (width, _, depth) = self._tool_name, self.level.blocks.shape
-        for cell in filter(None, (self.selected, self.teleport_from)):
-            if tool not in ("Block settings", "Teleport") or cell[0] >= width or cell[2] >= depth:
-                self.selected = self.teleport_from = None
+        self.selected = self._still_chosen(self.selected, self.inspect_tool)
+        self.teleport_from = self._still_chosen(self.teleport_from, self.teleport_tool)
 
-    @property
-    def _tool_name(self) -> str:
-        return self.brush.tool.name if self.brush.tool else ""
+    def _still_chosen(self, cell: Cell | None, tool: Tool) -> Cell | None:
+        """Not once its tool is put down, or an undo or a reload has left it outside the level."""
+        if cell is None or self.brush.tool is not tool:
+            return None
+        (x, _, z), (width, _, depth) = cell, self.level.blocks.shape
+        return cell if x < width and z < depth else None
 
     @property
     def marked(self) -> tuple[Cell, ...]:
-        return tuple((x, y + 1, z) for x, y, z in filter(None, (self.selected, self.teleport_from)))
+        if chosen := self.selected or self.teleport_from:
+            x, y, z = chosen
+            return ((x, y + 1, z),)
+        return ()
 
     def controls(self) -> list[Group]:
         brush, display = self.brush, self.game.display
-        own = [
-            Button(
-                "Blocks",
-                self.open_inventory,
-                "Every block, and what it does",
-                is_lit=display.has_open("inventory"),
-            ),
-            Button(
-                "Settings",
-                self.toggle_settings,
-                "The level's title and rules",
-                is_lit=self.shows_settings,
-            ),
-            Button(
-                "Build on top",
-                brush.toggle_building,
-                "Build on top, or replace",
-                ("m",),
-                brush.builds,
-            ),
-            Button(
-                "Before and after",
-                partial(display.toggle, "changes"),
-                "What the last edit changed",
-                ("b",),
-                display.shows("changes"),
-            ),
-        ]
-        size = [
-            Button(
-                f"{verb} {side}",
-                partial(self.resize, side, by),
-                f"{verb} the level by a row at its {side} edge",
-            )
-            for side in DIRECTIONS
-            for verb, by in (("Grow", 1), ("Shrink", -1))
-        ]
+        blocks = Button(
+            "Blocks",
+            self.open_inventory,
+            "Every block, and what it does",
+            is_lit=display.has_open("inventory"),
+        )
+        level_settings = Button(
+            "Settings",
+            self.toggle_settings,
+            "The level's title, rules and size",
+            is_lit=self.shows_settings,
+        )
+        building = Button(
+            "Build on top", brush.toggle_building, "Build on top, or replace", ("m",), brush.builds
+        )
+        comparing = Button(
+            "Before and after",
+            partial(display.toggle, "changes"),
+            "What the last edit changed",
+            ("b",),
+            display.shows("changes"),
+        )
         return [
-            Group("Edit", own[:2]),
-            Group("Tools", [*map(brush.button, self.tools), *own[2:]]),
-            Group("Size", size, stays_open=True),
+            Group("Edit", [blocks, level_settings]),
+            Group("Tools", [*map(brush.button, self.tools), building, comparing]),
         ]
 
     def field(self, lens: fields.Lens) -> partial[Field] | None:
@@ -176,46 +202,84 @@ class Edit(Activity):
     def panels(self) -> list[Panel]:
         game, panels = self.game, [Panel("hotbar", self._hotbar(), ("bottom",))]
         if self.shows_settings:
-            level = game.live.with_sliders(self.level)
-            lines = form(
-                game.display, "This level", settings.level_settings(level), self._set_for_level
-            )
-            panels.append(Panel("settings", lines, SIDES[::-1], FORM_WIDTH))
-        elif cell := self.selected:
-            name, (x, y, z) = edits.block_at(self.level, cell).name, cell
-            title = f"{name.capitalize()} at {x},{y + 1},{z}"
-            each = settings.block_settings(self.level, cell)
-            lines = form(game.display, title, each, partial(self._set_for_block, cell))
-            panels.append(Panel("settings", lines, SIDES[::-1], FORM_WIDTH))
+            panels.append(self._level_form())
+        elif self.selected:
+            panels.append(self._block_form(self.selected))
         if game.display.shows("changes"):
             table = self._table.follow(
                 partial(tables.comparison, game.live.before, game.live.solved)
             )
             if table is None or self._table.is_late:
                 table = Column((Text(phrase("Solving…", FAINT)),), height=115)
-            panels.append(Panel("comparison", table, SIDES[::-1], 290))
+            panels.append(Panel("comparison", table, RIGHT_OR_LEFT, 290))
         return panels
 
     def _hotbar(self) -> Widget:
-        surprises = "" if self.brush.stroke else narration.surprises(self.game)
-        words = Text(phrase(self.brush.hint, FAINT), 16, most_lines=2)
-        if surprises and self._tool_name in ("", "Break"):
-            words = Text(phrase(surprises, YELLOW), 16, most_lines=2)
-        items: list[Widget] = [*self.brush.hotbar(), words]
-        if self._tool_name == "Reward":
+        slots = self.brush.hotbar()
+        items: list[Widget] = [*slots, Text(self._hint(), 16, most_lines=2)]
+        if self.brush.tool is self.reward_tool:
             text = "none" if self.reward is None else signed(self.reward)
-            items.append(
-                slider("reward", "", REWARDS, self.reward, partial(setattr, self, "reward"), text)
-            )
-        if self._tool_name == "Wind":
-            items.append(slider("wind", "", WINDS, self.wind, partial(setattr, self, "wind")))
-        return Row(tuple(items), grows=len(self.brush.slots) + 1)
+            tip = "Paid on arriving, in place of the step reward"
+            items.append(slider("reward", tip, REWARDS, self.reward, self._choose_reward, text))
+        elif self.brush.tool is self.wind_tool:
+            tip = f"How many blocks it pushes {self.level.rules.wind_direction}; 0 is calm"
+            items.append(slider("wind", tip, WINDS, self.wind, self._choose_wind))
+        return Row(tuple(items), grows=len(slots))
+
+    def _hint(self) -> Phrase:
+        if self.teleport_from:
+            return phrase("Now click where it leads, or press Escape.", YELLOW)
+        needs_no_words = self.brush.tool in (None, BREAK) and not self.brush.stroke
+        if needs_no_words and (surprises := narration.surprises(self.game)):
+            return phrase(surprises, YELLOW)
+        return phrase(self.brush.hint, FAINT)
+
+    def _choose_reward(self, reward: float | None) -> None:
+        self.reward = reward
+
+    def _choose_wind(self, wind: int) -> None:
+        self.wind = wind
+
+    def _level_form(self) -> Panel:
+        form = Form(
+            self.game.display,
+            lambda: settings.level_settings(self.game.live.with_sliders(self.level)),
+            self._set_for_level,
+        )
+        width, _, depth = self.level.blocks.shape
+        size = Text(phrase(f"Size: {width} × {depth}. Move an edge:"), 16)
+        edges = Grid(tuple(map(self._edge, ("north", "south", "west", "east"))), 140)
+        return self._form_panel("This level", [*form.lines(), size, edges])
+
+    def _edge(self, side: str) -> Row:
+        shrink, grow = partial(self.resize, side, -1), partial(self.resize, side, 1)
+        items = (
+            Text(phrase(side.capitalize(), FAINT), 16),
+            Button(f"Shrink {side}", shrink, f"Take a row from the {side} edge", label="−"),
+            Button(f"Grow {side}", grow, f"Add a row at the {side} edge", label="+"),
+        )
+        return Row(items, grows=0)
+
+    def _block_form(self, cell: Cell) -> Panel:
+        form = Form(
+            self.game.display,
+            lambda: settings.block_settings(self.level, cell),
+            partial(self._set_for_block, cell),
+        )
+        name, (x, y, z) = edits.block_at(self.level, cell).name, cell
+        return self._form_panel(f"{name.capitalize()} at {x},{y + 1},{z}", form.lines())
+
+    def _form_panel(self, title: str, lines: list[Widget]) -> Panel:
+        close = Button("Close settings", self.close_settings, label="Close")
+        heading = Row((Text(phrase(title, YELLOW), 19), close), grows=0)
+        return Panel("settings", Column((heading, *lines)), RIGHT_OR_LEFT, FORM_WIDTH)
 
     def _set_for_level(self, key: str, text: str) -> None:
         old = self.game.live.with_sliders(self.level)
         if (new := settings.with_level_setting(old, key, text)) is not old:
             self.game.take_in_sliders()
             self.history.change(new)
+            self.game.notice_edits()  # so that the sliders follow before the next key
 
     def _set_for_block(self, cell: Cell, key: str, text: str) -> None:
         if (new := settings.with_block_setting(self.level, cell, key, text)) is not self.level:

@@ -12,12 +12,8 @@ class Menu(Dialog):
     def __init__(
         self, name: str, anchor: str, buttons: Callable[[], list[Button]], stays_open: bool = False
     ) -> None:
-        self.name, self.anchor, self.buttons, self.stays_open = (
-            f"{name} menu",
-            anchor,
-            buttons,
-            stays_open,
-        )
+        self.name, self.anchor = f"{name} menu", anchor
+        self.buttons, self.stays_open = buttons, stays_open
 
     def panel(self) -> Panel:
         listed = (

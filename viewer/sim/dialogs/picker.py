@@ -18,6 +18,7 @@ from valuecraft.viewer.view.panels import (
     Panel,
     Row,
     Text,
+    Widget,
     phrase,
 )
 
@@ -36,7 +37,8 @@ class Picker(Dialog):
         self.entries: Sequence[Entry] = ()
         self.chosen = 0
         self._pictures: Job[dict[Entry, Miniature]] = Job(workers)
-        Job[Sequence[Entry]](workers).request(in_one_step(list_them), self._take)
+        self._listing: Job[Sequence[Entry]] = Job(workers)
+        self._listing.request(in_one_step(list_them), self._take)
 
     def _take(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
@@ -53,8 +55,9 @@ class Picker(Dialog):
         if key.name in ARROWS:
             right, down = ARROWS[key.name]
             self.move_to(self.chosen + right + down * ACROSS)
-        elif key.name in ("enter", "space") and self.entries:
-            self.choose(self.entries[self.chosen])
+        elif key.name in ("enter", "space"):
+            if self.entries:
+                self.choose(self.entries[self.chosen])
         else:
             return super().press(key)
         return True
@@ -62,43 +65,45 @@ class Picker(Dialog):
     def panel(self) -> Panel | None:
         if not self.entries:
             return None
-        chosen, shelves = self.entries[self.chosen], [entry.shelf for entry in self.entries]
-        tabs = (
-            Button(
-                shelf,
-                partial(self.move_to, shelves.index(shelf)),
-                is_lit=shelf == chosen.shelf,
-                is_listed=True,
-            )
-            for shelf in dict.fromkeys(shelves)
-        )
-        shelf_begins, count = shelves.index(chosen.shelf), shelves.count(chosen.shelf)
-        first = self.chosen - (self.chosen - shelf_begins) % PER_PAGE
-        page = tuple(self.entries[first : min(first + PER_PAGE, shelf_begins + count)])
-        pictures = self._pictures.follow(partial(miniatures, page)) or {}
-        cards = Grid(tuple(self._card(entry, pictures.get(entry), chosen) for entry in page), 400)
-        foot = [
-            Text(
-                phrase(
-                    f"Your own {self.name} are found in this folder, and in Documents/Valuecraft.",
-                    FAINT,
-                ),
-                15,
-            )
-        ]
-        turns = (
-            (("Previous", first - PER_PAGE), ("Next", first + PER_PAGE)) if count > PER_PAGE else ()
-        )
-        buttons = [Button(f"{name} page", partial(self.move_to, place)) for name, place in turns]
-        body = Row((Column(tuple(tabs), width=190), Column((cards,), height=462)), grows=1)
-        contents = self.heading(self.name.capitalize()), body, Row((*foot, *buttons), grows=0)
+        shelf = self.entries[self.chosen].shelf
+        places = [place for place, entry in enumerate(self.entries) if entry.shelf == shelf]
+        pages = [places[first : first + PER_PAGE] for first in range(0, len(places), PER_PAGE)]
+        page = places.index(self.chosen) // PER_PAGE
+        shown = tuple(self.entries[place] for place in pages[page])
+        pictures = self._pictures.follow(partial(miniatures, shown)) or {}
+        cards = Grid(tuple(self._card(entry, pictures.get(entry)) for entry in shown), 400)
+        body = Row((self._shelves(shelf), Column((cards,), height=462)), grows=1)
+        contents = self.heading(self.name.capitalize()), body, self._foot(pages, page)
         return Panel(self.name, Column(contents), ("centre",), 1120)
 
-    def _card(self, entry: Entry, picture: Miniature | None, chosen: Entry) -> Card:
+    def _shelves(self, open_shelf: str) -> Column:
+        firsts: dict[str, int] = {}
+        for place, entry in enumerate(self.entries):
+            firsts.setdefault(entry.shelf, place)
+        tabs = (
+            Button(shelf, partial(self.move_to, first), is_lit=shelf == open_shelf, is_listed=True)
+            for shelf, first in firsts.items()
+        )
+        return Column(tuple(tabs), width=190)
+
+    def _foot(self, pages: list[list[int]], page: int) -> Row:
+        note = f"Your own {self.name} are found in this folder, and in Documents/Valuecraft."
+        items: list[Widget] = [Text(phrase(note, FAINT), 15)]
+        if len(pages) > 1:
+            previous, following = pages[page - 1], pages[(page + 1) % len(pages)]
+            items += [
+                Text(phrase(f"Page {page + 1} of {len(pages)}"), 15),
+                Button("Previous page", partial(self.move_to, previous[0]), label="Previous"),
+                Button("Next page", partial(self.move_to, following[0]), label="Next"),
+            ]
+        return Row(tuple(items), grows=0)
+
+    def _card(self, entry: Entry, picture: Miniature | None) -> Card:
         words = (
             Text(phrase(entry.title), 19),
             Text(phrase(entry.source, BLUE), 15, most_lines=2),
             Text(phrase(entry.teaches, FAINT), 16, most_lines=4),
         )
-        button = Button(entry.name, partial(self.choose, entry), is_lit=entry is chosen)
+        is_chosen = entry is self.entries[self.chosen]
+        button = Button(entry.name, partial(self.choose, entry), is_lit=is_chosen)
         return Card(button, picture, (180, 138), words)

@@ -21,7 +21,8 @@ class Question(Dialog):
             act()
 
     def press(self, key: Key) -> bool:
-        if key.name.isdecimal() and 0 < int(key.name) <= len(self.answers):
+        is_answer = key.name.isdecimal() and 0 < int(key.name) <= len(self.answers)
+        if is_answer and not key.is_repeat:  # a key that is still held was meant for something else
             self.answer(int(key.name) - 1)
         return super().press(key)
 

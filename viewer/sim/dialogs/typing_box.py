@@ -9,18 +9,14 @@ from valuecraft.viewer.view.panels import FAINT, Button, Column, Entry, Panel, R
 LONGEST = 2000
 
 
-class TypingBox(Dialog):
-    """It is shown by the form that it belongs to. If `accept` raises, it stays open."""
+class Typing(Dialog):
+    """If `accept` raises, it stays open, so that the text can be put right."""
 
     must_be_answered = True
 
     def __init__(self, name: str, text: str, accept: Callable[[str], object]) -> None:
         self.name, self.text, self.accept = name, text, accept
         self.is_selected = True  # so that typing replaces it
-        self.next: Callable[[], object] | None = None  # where Tab goes
-
-    def panel(self) -> Panel | None:
-        return None
 
     def deselect(self) -> None:
         self.is_selected = False
@@ -35,23 +31,50 @@ class TypingBox(Dialog):
             self.text, self.is_selected = (kept + key.text)[:LONGEST], False
         elif key.name == "backspace":
             self.text, self.is_selected = kept[:-1], False
-        elif key.name in ("arrow_right", "end", "ctrl+a"):
-            self.is_selected = key.name == "ctrl+a"
-        elif key.name in ("enter", "tab", "ctrl+s"):
+        elif key.name in ("arrow_right", "end"):
+            self.is_selected = False
+        elif key.name == "ctrl+a":
+            self.is_selected = True
+        elif key.name == "enter":
             self.finish()
-            if key.name == "tab" and self.next:
-                self.next()
-            return key.name != "ctrl+s"
+        return super().press(key)
+
+
+class TypingBox(Typing):
+    """One line of a form, which shows it. It has the name of that line's button."""
+
+    def __init__(
+        self,
+        name: str,
+        text: str,
+        accept: Callable[[str], object],
+        move_on: Callable[[int], object],  # by so many lines
+    ) -> None:
+        super().__init__(name, text, accept)
+        self.move_on = move_on
+
+    def panel(self) -> None:
+        return None
+
+    def press(self, key: Key) -> bool:
+        if key.name == "ctrl+s":
+            self.finish()
+            return False  # so that the level is then saved
+        if key.name == "tab":
+            self.finish()
+            self.move_on(-1 if key.shift else 1)
+            return True
         return super().press(key)
 
     def click_away(self, button: str) -> bool:
-        if button != f"Set {self.name}":
+        """A click on the level only ends the typing, and builds nothing."""
+        if button != self.name:
             self.finish()
-        return True
+        return bool(button)
 
 
-class Prompt(TypingBox):
-    """One that stands by itself, and closes before its text is used."""
+class Prompt(Typing):
+    """One that stands by itself."""
 
     def __init__(
         self, title: str, label: str, text: str, note: str, accept: Callable[[str], object]
@@ -59,23 +82,12 @@ class Prompt(TypingBox):
         super().__init__("prompt", text, accept)
         self.title, self.label, self.note = title, label, note
 
-    def finish(self) -> None:
-        self.close()
-        self.accept(self.text)
-
-    def press(self, key: Key) -> bool:
-        return super().press(key) or True
-
-    def click_away(self, button: str) -> bool:
-        return False
-
     def panel(self) -> Panel:
         box = Button(self.label, self.deselect, is_lit=True, label=self.label)
-        buttons = Button("OK", self.finish, label=self.title), Button("Cancel", self.close)
         lines = (
             Text(phrase(self.title), 25),
             Entry(box, self.text, self.is_selected),
             Column((Text(phrase(self.note, FAINT), 16, most_lines=3),)),
-            Row(buttons),
+            Row((Button("OK", self.finish), Button("Cancel", self.close))),
         )
         return Panel(self.name, Column(lines), ("centre",), 620)
