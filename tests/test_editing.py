@@ -53,7 +53,8 @@ def test_values_answer_each_edit_in_the_same_frame():
 
 
 def test_building_raising_and_growing():
-    user = Builder(flat("S...G"))
+    user = Builder(flat("S...G"), "e x x")
+    user.wait(1)
     user.use(STONE, 1)
     user.use("u", 3)
     user.use("u", 3, y=2)
@@ -63,6 +64,14 @@ def test_building_raising_and_growing():
     assert user.start_value == pytest.approx(0.729)
     user.click("Settings", "Grow west", "Grow north")
     assert (user.world.level.start, user.start_value) == ((1, 1, 1), pytest.approx(0.729))
+
+
+@pytest.mark.xfail(reason="the camera does not make room for it", strict=True)
+def test_raised_ground_stays_in_view():
+    user = Builder(flat("S...G"))
+    for y in (1, 2, 3):
+        user.use("u", 3, y=y)
+    assert user.world.cell(3) == (3, 4, 0)
 
 
 def test_a_ghost_shows_the_block_to_come_and_a_right_click_breaks():

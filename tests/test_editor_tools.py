@@ -219,6 +219,13 @@ def test_the_form_shows_the_sliders_and_undo_comes_back_to_them():
     assert user.start_value == 0.25
 
 
+@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (1920, 1080)])
+def test_nothing_in_the_levels_form_is_cut_short(size):
+    user = Builder(flat("S..G"), size=size)
+    user.click("Settings")
+    assert "South −" in user.text("settings") and "…" not in user.text("settings")
+
+
 def test_ctrl_s_saves_what_is_being_typed(file):
     user = Builder(file)
     user.click("Settings", "Set slip")

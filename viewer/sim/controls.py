@@ -117,16 +117,13 @@ def _camera(sim: Simulation) -> Group:
 
 
 def _activities(sim: Simulation) -> Group:
-    buttons = [
-        Button(
-            kind.name,
-            partial(sim.toggle, kind),
-            kind.about,
-            (kind.key,) if kind.key else (),
-            type(sim.activity) is kind,
-        )
-        for kind in ACTIVITIES
-    ]
+    buttons = []
+    for kind in ACTIVITIES:
+        keys, is_open = (kind.key,) if kind.key else (), type(sim.activity) is kind
+        button = Button(kind.name, partial(sim.toggle, kind), kind.about, keys, is_open)
+        if is_open and sim.activity.brush:  # then it is on the bar, as the way out
+            button = replace(button, label="Done", tip="Done: go back")
+        buttons.append(button)
     lessons = Button("Lessons", sim.pick_lesson, "Pick a lesson", ("ctrl+t",))
     return Group("Activities", [*buttons, lessons])
 
@@ -225,14 +222,12 @@ def press(sim: Simulation, key: Key) -> bool:
 
 def bar(sim: Simulation) -> Panel:
     """The activity's own buttons, and the way to everything else."""
-    found, activity = groups(sim), sim.activity
+    found = groups(sim)
     buttons = {button.name: button for group in found for button in group.buttons}
     menus = {group.name for group in found} | {"More"}
     shown = []
     for name in _on_the_bar(sim):
-        if name == activity.name and activity.brush:  # its own button is the way out
-            shown.append(replace(buttons[name], label="Done", tip="Go back"))
-        elif name in buttons:
+        if name in buttons:
             shown.append(buttons[name])
         elif name in menus:
             shown.append(_menu_button(sim, name))

@@ -30,11 +30,12 @@ from valuecraft.viewer.view.panels import (
 from valuecraft.world.blocks import Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
+from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import signed
 
 REWARDS = (-100, -10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, 0, None, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100)
 WINDS = tuple(range(10))
-FORM_WIDTH = 330
+FORM_WIDTH = 390
 RIGHT_OR_LEFT = SIDES[::-1]
 
 
@@ -67,9 +68,7 @@ class Edit(Activity):
             self._select,
             can_drag=False,
         )
-        self.reward_tool = Tool(
-            "Reward", "k", "click or drag over the blocks that should pay it", self._pay
-        )
+        self.reward_tool = Tool("Reward", "k", "click or drag where it should be paid", self._pay)
         self.teleport_tool = Tool(
             "Teleport",
             "",
@@ -77,9 +76,7 @@ class Edit(Activity):
             self._link,
             can_drag=False,
         )
-        self.wind_tool = Tool(
-            "Wind", "", "click or drag over the blocks where it blows", self._blow
-        )
+        self.wind_tool = Tool("Wind", "", "click or drag where it should blow", self._blow)
         self.tools = (
             self.inspect_tool,
             Tool(
@@ -247,18 +244,21 @@ class Edit(Activity):
             self._set_for_level,
         )
         width, _, depth = self.level.blocks.shape
-        size = Text(phrase(f"Size: {width} × {depth}. Move an edge:"), 16)
-        edges = Grid(tuple(map(self._edge, ("north", "south", "west", "east"))), 140)
-        return self._form_panel("This level", [*form.lines(), size, edges])
+        size = Text(phrase(f"Size: {width} × {depth}", YELLOW), 17)
+        lines = [*form.lines(), size, Grid(self._size_buttons(), 80)]
+        return self._form_panel("This level", lines)
 
-    def _edge(self, side: str) -> Row:
-        shrink, grow = partial(self.resize, side, -1), partial(self.resize, side, 1)
-        items = (
-            Text(phrase(side.capitalize(), FAINT), 16),
-            Button(f"Shrink {side}", shrink, f"Take a row from the {side} edge", label="−"),
-            Button(f"Grow {side}", grow, f"Add a row at the {side} edge", label="+"),
+    def _size_buttons(self) -> tuple[Button, ...]:
+        return tuple(
+            Button(
+                f"{verb} {side}",
+                partial(self.resize, side, by),
+                f"{verb} the level by a row at its {side} edge",
+                label=f"{side.capitalize()} {sign}",
+            )
+            for verb, sign, by in (("Grow", "+", 1), ("Shrink", "−", -1))
+            for side in DIRECTIONS
         )
-        return Row(items, grows=0)
 
     def _block_form(self, cell: Cell) -> Panel:
         form = Form(
@@ -271,7 +271,7 @@ class Edit(Activity):
 
     def _form_panel(self, title: str, lines: list[Widget]) -> Panel:
         close = Button("Close settings", self.close_settings, label="Close")
-        heading = Row((Text(phrase(title, YELLOW), 19), close), grows=0)
+        heading = Row((Text(phrase(title, YELLOW), 19, height=32), close), grows=0)
         return Panel("settings", Column((heading, *lines)), RIGHT_OR_LEFT, FORM_WIDTH)
 
     def _set_for_level(self, key: str, text: str) -> None:

@@ -88,11 +88,11 @@ class Picker(Dialog):
 
     def _foot(self, pages: list[list[int]], page: int) -> Row:
         note = f"Your own {self.name} are found in this folder, and in Documents/Valuecraft."
-        items: list[Widget] = [Text(phrase(note, FAINT), 15)]
+        items: list[Widget] = [Text(phrase(note, FAINT), 15, height=32)]
         if len(pages) > 1:
             previous, following = pages[page - 1], pages[(page + 1) % len(pages)]
             items += [
-                Text(phrase(f"Page {page + 1} of {len(pages)}"), 15),
+                Text(phrase(f"Page {page + 1} of {len(pages)}"), 15, height=32),
                 Button("Previous page", partial(self.move_to, previous[0]), label="Previous"),
                 Button("Next page", partial(self.move_to, following[0]), label="Next"),
             ]
