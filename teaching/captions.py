@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from valuecraft.agents.analysis.odds import Odds
 from valuecraft.agents.learners.train import Learned
-from valuecraft.agents.solve import Solution, solve
+from valuecraft.agents.solve import Solution
 from valuecraft.levels.schema import quote, suggest
+from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.world.errors import InputError, ValuecraftError
-from valuecraft.world.mdp import MDP
 from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number, percent
 from valuecraft.world.world import NO_STATE, World
@@ -25,6 +24,7 @@ class Facts(NamedTuple):
     exact: Solution
     start: int
     odds: Callable[[], Odds]
+    sweeps_needed: Callable[[str], int]  # by a method
     episodes: int = 0
     mean_return: float = 0.0
 
@@ -40,13 +40,7 @@ def _number(value: float | None) -> str:
 
 
 def _sweeps(facts: Facts, blank: Blank) -> str:
-    done = _finished(facts.world.mdp, blank.method) if blank.method else facts.shown
-    return f"{done.sweeps:,}"
-
-
-@lru_cache(maxsize=4)
-def _finished(mdp: MDP, method: str) -> Solution:
-    return solve(mdp, method=method)
+    return f"{facts.sweeps_needed(blank.method) if blank.method else facts.shown.sweeps:,}"
 
 
 def _actions(facts: Facts, blank: Blank) -> str:
@@ -80,7 +74,9 @@ OF_A_LEARNER = ("episodes", "return", "worth")
 def fill(caption: str, facts: Facts) -> str:
     def filled(found: re.Match[str]) -> str:
         try:
-            return FIGURES[found[1]](facts, _read(found, facts.world, facts.start))
+            return with_minus_signs(
+                FIGURES[found[1]](facts, _read(found, facts.world, facts.start))
+            )
         except ValuecraftError:  # an edit has taken the block away, or left no answer
             return "?"
 
@@ -88,7 +84,7 @@ def fill(caption: str, facts: Facts) -> str:
 
 
 def at_widest(caption: str) -> str:
-    return _BLANK.sub("-0.0000", caption)
+    return _BLANK.sub("−0.0000", caption)
 
 
 def check(caption: str, world: World, learns: bool) -> None:

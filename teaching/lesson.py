@@ -16,7 +16,7 @@ from valuecraft.levels.policies import NAMED_POLICIES, load_policy, read_policy
 from valuecraft.levels.schema import RULE_KEYS, BadKeyError, Schema, suggest, validate
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
-from valuecraft.teaching.scene import DEFAULT_OVERLAYS, OVERLAYS, READINGS, Scene
+from valuecraft.teaching.scene import DEFAULT_OVERLAYS, LEARNERS_READINGS, OVERLAYS, READINGS, Scene
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.text import one_line, printable
@@ -154,6 +154,9 @@ class _Reader:
             raise BadKeyError(blame, str(error)) from None
         if "start" in keys and world.mdp.terminal[keys["start"]]:
             raise BadKeyError("start", "an episode ends on that block, so it can't start there.")
+        for name in keys.get("readings", ()):
+            if name in LEARNERS_READINGS and learner_options is None:
+                raise BadKeyError("readings", f'{name} needs a learner, such as method = "sarsa".')
         if not isinstance(keys.get("equation", False), bool):
             keys["pinned"] = keys.pop("equation")
         asks, figure = blame == "question", keys.pop("figure", None)
@@ -172,7 +175,10 @@ def _scene(
     """A step shows only the panels that it asks for, and a question keeps its answer back."""
     panels = {name for name in ("sliders", "equation") if keys.pop(name, False)}
     if learner:
-        panels |= {"curve", "dials"}
+        panels.add("dials")
+    if learner and not asks:
+        panels.add("curve")  # which marks the optimal value
+    keys["episodes_per_second"] = keys.pop("hurry", 0)
     keys["camera"] = validate(keys.get("camera", {}), CAMERA_KEYS)
     keys["overlays"] = frozenset(keys.get("overlays", DEFAULT_OVERLAYS))
     keys["paused"] = asks or keys.get("paused", False)

@@ -8,11 +8,11 @@ from valuecraft.world.world import World
 
 OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns", "errors", "visits")
 DEFAULT_OVERLAYS = frozenset({"values", "arrows", "rewards"})
-RULE_READINGS = ("gamma", "slip", "step-reward")
+LEARNERS_READINGS = ("greedy", "wrong-arrows")
 READINGS = (
-    *RULE_READINGS,
+    *("gamma", "slip", "step-reward"),
     *("value", "optimal", "success", "death", "mean-steps", "steps", "return"),
-    *("greedy", "wrong-arrows"),  # of a learner
+    *LEARNERS_READINGS,
 )
 
 
@@ -39,5 +39,5 @@ class Scene:
     sweeps: int = 0  # that a planner has already made
     play: bool = False
     last_sweep: int | None = None  # where playing stops
-    hurry: int = 0  # a learner's episodes a second
+    episodes_per_second: int = 0  # that a learner plays out of sight
     steer: bool = False

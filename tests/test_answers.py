@@ -5,19 +5,21 @@ import os
 import pickle
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import flat, run, viewer_of
+from helpers import flat, run
 from reference import optimal_values
+from user import User
 
 import valuecraft as vc
 from valuecraft.agents.policy import path
 from valuecraft.levels import edits
-from valuecraft.viewer.picture import comparison
+from valuecraft.viewer.jobs import Threads
+from valuecraft.viewer.sim import fields
+from valuecraft.viewer.sim.host import Host
 from valuecraft.world.blocks import BLOCKS
 
 CASES = Path(os.environ.get("VALUECRAFT_SAMPLES", "nowhere"), "cases")
@@ -30,14 +32,14 @@ def field(side, lava=0.04):
     return "/".join(map("".join, rows))
 
 
-def settled(viewer):
-    deadline = time.monotonic() + 60
-    viewer.advance(0)
-    while not (viewer.lab.solved.has_odds and viewer.world.level.rules == viewer.lab.tuning.rules):
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
-        viewer.advance(0)
-    return viewer.lab.solved
+def threaded(world):
+    return User(world, host=Host(Threads()))
+
+
+def settled(user):
+    user.tick()
+    user.until(lambda: not user.game.live.is_behind, 0)
+    return user.game.shown
 
 
 def told(solution):
@@ -65,21 +67,22 @@ def test_far_goals_have_their_known_odds(name, death, steps, moves):
 @pytest.mark.parametrize("side", [12, 25, 45, 75])
 def test_the_window_agrees_with_the_library_after_an_undo_and_a_slider_s_round_trip(side):
     world = flat(field(side), gamma=0.7, slip=0.2, step_reward=-0.04)
-    viewer, expected = viewer_of(world), told(vc.solve(world.mdp))
-    assert told(settled(viewer).solution) == expected
-    viewer.history.change(edits.swap(viewer.history.level, (1, 0, 0), BLOCKS["lava"]))
-    assert told(settled(viewer).solution) != expected
-    viewer.history.undo()
-    assert told(settled(viewer).solution) == expected
+    user, expected = threaded(world), told(vc.solve(world.mdp))
+    assert told(settled(user).solution) == expected
+    user.activity.history.change(edits.swap(user.activity.history.level, (1, 0, 0), BLOCKS["lava"]))
+    assert told(settled(user).solution) != expected
+    user.activity.history.undo()
+    assert told(settled(user).solution) == expected
 
-    tuning = viewer.lab.tuning
-    for rule in ("gamma", "slip", "step_reward"):
-        slider, home = tuning.sliders[rule], getattr(tuning.rules, rule)
-        for fraction in (0.3, slider.fraction_of(home)):
-            tuning.drag(rule, fraction)
-            viewer.advance(0)
-        tuning.dragging = False
-        assert told(settled(viewer).solution) == expected
+    user.keys("w")
+    for name in ("discount γ", "slip", "step reward"):
+        home, rules = user.control(name).fraction, user.game.live.rules
+        user.slide(name, 0.4)
+        assert user.game.live.rules != rules
+        user.slide(name, home)
+        assert told(settled(user).solution) == expected
+    user.keys("w")
+    user.until(lambda: not user.sim.host.workers.busy, 0)  # no thread outlives the test
 
 
 def test_the_terminal_agrees_with_the_library(tmp_path):
@@ -93,11 +96,14 @@ def test_the_terminal_agrees_with_the_library(tmp_path):
 
 @pytest.mark.parametrize("side", [23, 40])
 def test_a_new_look_turns_no_arrow(side):
-    viewer = viewer_of(flat(field(side, lava=0)))
-    before = settled(viewer)
-    viewer.history.change(edits.swap(viewer.history.level, (5, 0, 5), BLOCKS["stone"]))
-    after = settled(viewer)
-    assert after.world is not before.world and not comparison.changes(before, after).turned.any()
+    user = threaded(flat(field(side, lava=0)))
+    before = settled(user)
+    user.activity.history.change(
+        edits.swap(user.activity.history.level, (5, 0, 5), BLOCKS["stone"])
+    )
+    after = settled(user)
+    old, new = fields.changes(fields.Lens(frozenset({"arrows"}), None), before, after).arrows
+    assert after.world is not before.world and not (old.directions | new.directions).any()
     assert np.count_nonzero(after.solution.arrows.sum(axis=1) == 2) == (side - 1) ** 2
 
 

@@ -2,11 +2,12 @@
 
 import csv
 import json
+from functools import partial
 
-import numpy as np
 import pytest
-from helpers import ROOT, needs_no_display, run, viewer_of
+from helpers import ROOT, needs_no_display, run
 from mutation import InProcess
+from user import User
 
 import valuecraft as vc
 from valuecraft.agents.analysis.scorecard import Scorecard
@@ -14,7 +15,7 @@ from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.teaching import grading, running, verdicts
 from valuecraft.teaching.homework import hand_out
-from valuecraft.viewer.picture.scene import compose
+from valuecraft.viewer.sim.activities.homework import Homework
 
 RIGHT = {
     "value-iteration": """
@@ -409,13 +410,24 @@ def test_with_no_display_a_student_s_wrong_values_are_printed(tmp_path):
 
 
 def test_a_student_s_values_steer_the_creeper_and_wrong_blocks_are_marked():
-    viewer = viewer_of("creeper")
-    mdp, plain = viewer.world.mdp, len(compose(viewer).layers["trail"].quads)
-    values = viewer.solution.values.copy()
-    values[mdp.next_state[mdp.start, 2, 0]] = 5
-    viewer.handed_in = Scorecard(
-        vc.Solution(mdp, SolverOptions(), Estimate(np.array(values))), viewer.solution
-    )
-    assert len(compose(viewer).layers["trail"].quads) == plain + 1
-    viewer.advance(30)
-    assert viewer.playback.finished_episodes == 0 and viewer.playback.episode.moves[0].action == 2
+    world = vc.load("creeper")
+    mdp, right = world.mdp, vc.solve(world.mdp)
+
+    def watching(values):
+        card = Scorecard(vc.Solution(mdp, SolverOptions(), Estimate(values)), right)
+        return User(world, activity=partial(Homework, card=card))
+
+    values, wrong = right.values.copy(), mdp.next_state[mdp.start, 2, 0]
+    plain = watching(values.copy())
+    assert "every one of them is right" in plain.text("caption")
+    values[wrong] = 5
+    user = watching(values)
+    assert len(user.frame.layers["trail"].quads) == len(plain.frame.layers["trail"].quads) + 1
+    assert "1 block, in red, is wrong" in user.text("caption")
+    assert "your V(start) 0.6561 right V(start) 0.6561" in user.text("top bar")
+    user.point(world.cell(wrong))
+    assert user.text("equation") == "V(F) yours 5 right 0.729"
+
+    user.keys("e w 4 ctrl+l escape")  # none of which may take the student's values away
+    user.sim.advance(30)
+    assert user.playback.finished_episodes == 0 and user.playback.episode.moves[0].action == 2

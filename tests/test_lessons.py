@@ -1,21 +1,26 @@
 import io
+import re
 import shutil
+from functools import partial
 
 import nbformat
 import numpy as np
 import pytest
-from helpers import ROOT, click_button, needs_no_display, run, viewer_of
+from helpers import ROOT, needs_no_display, run
 from nbclient import NotebookClient
 from PIL import Image
+from top_bar import readings
+from user import User
 
 import valuecraft as vc
 from valuecraft.levels import edits
 from valuecraft.levels.catalog import Catalog
 from valuecraft.teaching import course
 from valuecraft.teaching.lesson import read_lesson
-from valuecraft.viewer.hud.readings import readings
-from valuecraft.viewer.interaction import Interaction
-from valuecraft.viewer.sim import lecturing, slides
+from valuecraft.viewer.jobs import AtOnce, Threads, Workers
+from valuecraft.viewer.shell.hosts import figure_of
+from valuecraft.viewer.sim.host import Host
+from valuecraft.viewer.sim.keys import Key
 from valuecraft.world.blocks import BLOCKS
 
 # What the captions must say, from the books or by hand. The key is the step's number.
@@ -33,7 +38,7 @@ SAID = {
     },
     "policy-value": {
         2: "It comes to 0.3122",
-        5: "-22 to the random Creeper, and -3",
+        5: "−22 to the random Creeper, and −3",
         7: "worth 0.0625",
     },
     "iteration": {2: "becomes 0.3333", 3: "true 0.542"},
@@ -44,33 +49,35 @@ SAID = {
     },
     "learning": {
         5: "the best is worth 0.5133",
-        7: "is worth -13, and the optimal one -13",
-        8: "only -15",
+        7: "is worth −13, and the optimal one −13",
+        8: "only −15",
     },
 }
 
 
-def press(user, *keys):
-    for key in keys:
-        user.key(key)
-    settle(user)
-
-
-def settle(user):
-    if user.viewer.coming:
-        user.viewer.coming[1].exception()
-    user.advance(0)
-
-
-def giving(file):
-    user = Interaction(viewer_of("meadow"))
-    lecturing.open_lesson(user.viewer, course.find_lesson(str(file)))
-    settle(user)
+def giving(file, **options):
+    user = User("meadow", **options)
+    user.sim.lesson.open(course.find_lesson(str(file)))
+    user.settle()
     return user
 
 
 def words(user):
-    return lecturing.words(user.viewer, user.viewer.slide)
+    return user.sim.lesson.words(user.sim.base)
+
+
+def place_of(user):
+    return user.sim.lesson.slide.place
+
+
+def lesson_of(tmp_path, *steps):
+    text = "".join(f'[[step]]\nlevel = "creeper"\n{step}\n' for step in steps)
+    (tmp_path / "a.toml").write_text(text, "utf-8")
+    return tmp_path / "a.toml"
+
+
+def all_text(user):
+    return " ".join(map(user.text, user.frame.hud.panels))
 
 
 def test_there_are_six_lessons():
@@ -79,75 +86,125 @@ def test_there_are_six_lessons():
 
 @pytest.mark.parametrize("name", SAID)
 def test_a_lesson_can_be_given_and_says_what_is_so(name):
-    user = giving(name)
-    steps = user.viewer.slide.lesson.steps
+    user = giving(name, host=Host(AtOnce(), draw_figure=figure_of))
+    steps = user.sim.lesson.slide.lesson.steps
     assert any(step.asks for step in steps) and not steps[-1].asks
     for place, step in enumerate(steps):
-        assert user.viewer.slide.place == place
-        assert SAID[name].get(place + 1, "") in words(user) and "{" not in words(user)
-        assert ("figure" in user.frame.layers) == bool(step.figure)
-        assert user.frame.hud.free.height > 280
+        assert place_of(user) == place
+        assert SAID[name].get(place + 1, "") in user.text("lesson") and "{" not in words(user)
+        assert ("figure: picture" in user.frame.layers) == bool(step.figure)
+        assert step.figure or user.frame.hud.free.height > 280
+        assert ".toml" not in all_text(user) and not re.search(r"-\d", user.text("lesson"))
         if step.asks:
-            user.viewer.hovered = step.world.mdp.start
-            assert "hover" not in user.advance(5).layers
-            assert not user.viewer.playback.episode.moves
-            assert {name for name, _ in readings(user.viewer)} <= {
-                "discount",
-                "slip",
-                "step reward",
-            }
-        press(user, "page_down")
-    assert user.viewer.message == "That was the last step."
+            user.point(user.world.cell(user.world.mdp.start))
+            user.tick(5)
+            assert user.game.hovered is not None and not user.playback.episode.moves
+            assert set(user.frame.hud.panels) <= {"top bar", "lesson", "dials"}
+            assert set(readings(user)) <= {"discount"}
+        user.keys("page_down")
+    assert user.display.message == "That was the last step."
 
 
 def test_the_menu_the_arrows_and_the_buttons():
-    user = Interaction(viewer_of("meadow"))
-    press(user, "ctrl+t", "arrow_down", "enter")
-    assert user.viewer.slide.lesson.title == "Slip, and the expected value"
-    press(user, "arrow_right", "arrow_down", "arrow_right", "arrow_left", "escape")
-    assert user.viewer.slide.place == 2
-    click_button(user, "lesson", 1)
-    settle(user)
-    assert user.viewer.slide.place == 1
-    click_button(user, "lesson", 0)
-    assert user.viewer.slide is None and "toolbar" in user.frame.layers
+    user = User("meadow")
+    user.keys("ctrl+t arrow_right enter")
+    assert user.sim.lesson.slide.lesson.title == "Slip, and the expected value"
+    user.keys("arrow_right arrow_down arrow_right arrow_left escape")
+    assert place_of(user) == 2
+    user.click("Last step")
+    assert place_of(user) == 1
+    user.click("Next step")
+    assert place_of(user) == 2
+    user.click("Close the lesson")
+    assert user.sim.lesson.slide is None and "bar" in user.frame.hud.panels
+
+
+@pytest.mark.parametrize("workers", [Threads, Workers])
+def test_a_clicker_s_presses_all_count_and_stop_at_the_last_step(workers):
+    user = giving("behaviour", host=Host(workers()))
+    for presses, place in (["page_down"] * 4, 4), (["page_down"] * 7 + ["page_up"], 7):
+        with user.sim.host.workers.frame():  # so that all come before any step is ready
+            for name in presses:
+                user.key(Key(name))
+        user.settle()
+        assert place_of(user) == place
 
 
 def test_the_scene_stays_live_and_an_edit_is_not_lost():
     user = giving("behaviour")
-    press(user, "arrow_right")
-    user.viewer.lab.tuning.set("gamma", 0.5)
-    user.advance(0)
-    assert "it is worth 0.3125" in words(user)
-    history = user.viewer.history
+    user.keys("arrow_right")
+    user.game.live.set("gamma", 0.5)
+    user.tick()
+    assert "it is worth 0.3125" in user.text("lesson")
+    history = user.activity.history
     history.change(edits.swap(history.level, (3, 0, 3), BLOCKS["fence"]))
-    user.advance(0)
-    assert "it is worth 0.125" in words(user)
-    press(user, "arrow_right")
-    assert user.viewer.slide.place == 1 and "unsaved" in user.viewer.question.text
+    user.tick()
+    assert "it is worth 0.125" in user.text("lesson")
+    user.keys("arrow_right")
+    assert place_of(user) == 1 and "unsaved" in user.text("question")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "equation = true",
+        'method = "value-iteration"\nsliders = true\noverlays = ["values"]',
+        'method = "sarsa"\nequation = true\noverlays = ["q"]',
+        pytest.param(
+            "ledger = true",
+            marks=pytest.mark.xfail(reason="the ledger is not told that this is a question"),
+        ),
+    ],
+)
+def test_no_frame_of_a_question_gives_the_start_s_value_away(keys, tmp_path):
+    """It is 0.9⁴ = 0.6561."""
+    if "overlays" not in keys:
+        keys += "\noverlays = []"
+    file = lesson_of(tmp_path, 'caption = "First"', f'question = "What is C worth?"\n{keys}')
+    user = giving(file, host=Host(Workers()))
+    assert "0.656" in all_text(user)
+    user.key(Key("page_down"))
+    while place_of(user) == 0:
+        user.tick()
+    for look in (user.draw, partial(user.point, (2, 1, 0)), partial(user.tick, 5), user.settle):
+        look()
+        assert "0.656" not in all_text(user)
+        assert not user.field.numbers.any() or not (user.field.writes_numbers or user.field.scale)
+
+
+def test_a_step_chooses_its_figures_and_they_are_saved_with_it(tmp_path):
+    user = giving(lesson_of(tmp_path, 'caption = "Hi"\nreadings = ["mean-steps", "optimal"]'))
+    figures = [("mean steps", "5"), ("optimal value", "0.6561")]
+    assert list(readings(user).items()) == figures
+    user.keys("ctrl+k page_down")
+    assert place_of(user) == 1 and list(readings(user).items()) == figures
+    user.click("Close the lesson")
+    assert "start's value" in readings(user) and "creeper.toml" in user.text("top bar")
 
 
 @pytest.mark.parametrize(
     "keys", ["h q t z", "4 4 4 j", "1 1 1 4 4 6 4", "7 7 4 4 paint", "wall e", "ctrl+l 1 4", "9 f"]
 )
 def test_a_saved_step_gives_the_scene_back(keys, documents):
-    user = Interaction(viewer := viewer_of("aima"))
-    viewer.lab.tuning.set("gamma", 0.8)
+    user = User("aima")
+    user.game.live.set("gamma", 0.8)
     for key in keys.split():
         if key == "wall":
-            viewer.history.change(edits.swap(viewer.history.level, (0, 0, 1), BLOCKS["fence"]))
+            history = user.activity.history
+            history.change(edits.swap(history.level, (0, 0, 1), BLOCKS["fence"]))
         elif key == "paint":
-            viewer.click(2)
-        press(user, key)
-    press(user, "ctrl+k", ",")
+            user.click(user.world.cell(2))
+        user.keys(key)
+    user.keys("ctrl+k ,")
 
-    lesson = read_lesson(documents / "Valuecraft" / "my-lesson.toml", Catalog())
-    lecturing.enact(again := viewer_of("meadow"), slides.prepare(lesson, 1))
-    assert again.solution.values == pytest.approx(viewer.solution.values)
-    assert np.array_equal(again.solution.arrows, viewer.solution.arrows)
-    assert (again.overlays, again.rig.orbit) == (viewer.overlays, viewer.rig.wanted)
-    assert again.solution.method == viewer.solution.method
-    assert (again.ledger_open, bool(again.crowd)) == (viewer.ledger_open, bool(viewer.crowd))
+    again = User.in_lesson(documents / "Valuecraft" / "my-lesson.toml", 1)
+    assert again.solution.values == pytest.approx(user.solution.values)
+    assert np.array_equal(again.solution.arrows, user.solution.arrows)
+    assert again.display.overlays == user.display.overlays
+    assert again.game.rig.orbit == user.game.rig.wanted
+    assert again.solution.method == user.solution.method
+    assert again.game.ledger_open == user.game.ledger_open
+    assert bool(again.game.crowd) == bool(user.game.crowd)
 
 
 def test_a_teacher_s_copy_is_added_to_and_read_again(tmp_path):
@@ -156,7 +213,7 @@ def test_a_teacher_s_copy_is_added_to_and_read_again(tmp_path):
     (file := tmp_path / "lesson.toml").write_bytes(text.encode("utf-16"))
     user = giving(file)
     assert words(user) == "<red> {a, b} $x$ 0.81"
-    press(user, "ctrl+k", "arrow_right")
+    user.keys("ctrl+k arrow_right")
     assert words(user) == "The start is worth 0.6561."
     assert file.read_bytes().startswith(text.encode("utf-16"))
     assert 'level = "mine.toml"\r\n' in file.read_bytes().decode("utf-16")
@@ -177,6 +234,8 @@ def test_a_teacher_s_copy_is_added_to_and_read_again(tmp_path):
         ('caption = "x"\ncamera = { pitch = 0 }', "pitch can't be 0"),
         ('caption = "x"\nstart = "J"', "line 7: in step 2, an episode ends on that block"),
         ('caption = "x"\nmethod = "sarsa"\nsweeps = 3', "sarsa takes no"),
+        ('caption = "x"\nreadings = ["valeu"]', "line 7: in step 2, readings can't be"),
+        ('caption = "x"\nreadings = ["greedy"]', "line 7: in step 2, greedy needs a learner"),
         ("caption = “x”", "line 6: these quotes are curly"),
     ],
 )
@@ -212,7 +271,7 @@ def test_a_copy_in_another_folder_leads_to_the_same_levels(tmp_path):
 
     assert run("lesson", "a/x.toml", "-o", "b/x.toml", cwd=tmp_path).returncode == 0
     copy = read_lesson(tmp_path / "b" / "x.toml", Catalog())
-    assert [len(step.world.cells) for step in copy.steps] == [2, 3, 4, 5, 6, 11]
+    assert [len(step.scene.world.cells) for step in copy.steps] == [2, 3, 4, 5, 6, 11]
     text = copy.file.read_bytes().decode("utf-16")
     assert "level = '../a/one.txt'  # mine\r\n" in text
     assert f"'{tmp_path / 'far.txt'}'" in text and "'creeper'" in text

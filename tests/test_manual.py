@@ -11,7 +11,7 @@ from helpers import ROOT
 from valuecraft import cli
 from valuecraft.levels.catalog import Catalog
 from valuecraft.teaching.lesson import read_lesson
-from valuecraft.viewer import engine
+from valuecraft.viewer.shell import engine
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])

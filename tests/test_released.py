@@ -9,12 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import viewer_of
+from user import User
 
 import valuecraft as vc
 from valuecraft.levels.catalog import Catalog
 from valuecraft.teaching.lesson import read_lesson
-from valuecraft.viewer.sim import lecturing, slides
 
 FOLDER = Path(__file__).parent / "released"
 ANSWERS = json.loads((FOLDER / "answers.json").read_text("utf-8"))
@@ -40,8 +39,8 @@ def test_a_level_has_the_same_states_and_values(name):
 
 @pytest.mark.parametrize("name", ANSWERS["lessons"])
 def test_a_lesson_shows_the_same_states_and_values(name):
-    lesson, viewer = read_lesson(FOLDER / name, Catalog()), viewer_of("creeper")
+    lesson = read_lesson(FOLDER / name, Catalog())
     for place, (step, then) in enumerate(zip(lesson.steps, ANSWERS["lessons"][name], strict=True)):
-        assert_same_states(step.world, then)
-        lecturing.enact(viewer, slides.prepare(lesson, place, with_figure=False))
-        assert viewer.solution.values == pytest.approx(then["values"], abs=2e-6), place
+        assert_same_states(step.scene.world, then)
+        user = User.in_lesson(FOLDER / name, place)
+        assert user.solution.values == pytest.approx(then["values"], abs=2e-6), place

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from valuecraft.viewer.sim.equation_text import figure
 from valuecraft.viewer.sim.practice import Point
 from valuecraft.viewer.sim.timeline import Moment
 from valuecraft.viewer.view.panels import BLUE, FAINT, YELLOW, Chart, phrase
 from valuecraft.world.arrays import Floats
-from valuecraft.world.text import number
 
 SMOOTHED = 10  # points in the running mean
 
@@ -20,18 +20,18 @@ def errors(moment: Moment) -> Chart:
     powers = np.log10(np.clip(errors, 10.0**lowest, 10.0**highest))
     across = np.arange(len(errors)) / max(len(errors) - 1, 8)
     points = np.column_stack([across, (powers - lowest) / (highest - lowest)])
-    now = "0" if errors[-1] < 1e-12 else number(errors[-1], 3)
+    now = "0" if errors[-1] < 1e-12 else figure(errors[-1], 3)
     return Chart(
         124,
         (phrase(f"largest error: {now}", FAINT), ()),
-        (number(10.0**lowest, 3), number(10.0**highest, 3)),
+        (figure(10.0**lowest, 3), figure(10.0**highest, 3)),
         ("0", f"{max(moment.place, 8):,}"),
         ((points, YELLOW),),
     )
 
 
 def returns(points: tuple[Point, ...], optimal: float) -> Chart:
-    best = phrase(f"optimal {number(optimal, 3)}", BLUE)
+    best = phrase(f"optimal {figure(optimal, 3)}", BLUE)
     if not points:
         return Chart(180, (phrase("No returns yet", FAINT), best), ("", ""), ("", ""), ())
     episodes, means, optima = np.array(points).T
@@ -51,7 +51,7 @@ def returns(points: tuple[Point, ...], optimal: float) -> Chart:
     optimum = line_of(optima)
     return Chart(
         180,
-        (phrase(f"return {number(running[-1], 3)}", YELLOW), best),
+        (phrase(f"return {figure(running[-1], 3)}", YELLOW), best),
         (_end(low), _end(high)),
         (f"episode {points[0].episode:,}", f"{last:,}"),
         ((np.vstack([optimum, (1, optimum[-1, 1])]), BLUE), (line_of(running), YELLOW)),
@@ -60,4 +60,4 @@ def returns(points: tuple[Point, ...], optimal: float) -> Chart:
 
 
 def _end(value: float) -> str:
-    return number(value, 3 if abs(value) >= 1 else 2)
+    return figure(value, 3 if abs(value) >= 1 else 2)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuecraft.agents.bellman import backup, q_sizes, q_values, tidy
+from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.ties import best_actions
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.sim.timeline import Moment
@@ -38,58 +39,95 @@ class Equation:
     rows: tuple[Row, ...] = ()  # none, where the episode is over
     result: float = 0.0
     successors: tuple[int, ...] = ()  # those that have a cell
-    values: str = "*"  # which they are: optimal, a policy's ("π"), or neither ("")
-    sweep: int | None = None  # the k of the values that it gives
-    improves: bool = False  # so it gives an action, and not a value
+    superscript: str = ""  # of V: "*" for the optimal values, or "π" for a policy's
+    sweep: int | None = None  # the k of the value that it gives
+    in_place: bool = False  # so that it uses the newest values, and not the last sweep's
+    chosen: str = ""  # the action, if it improves a policy and so gives no value
+    is_of_a_policy: bool = False  # so that it has a mean in place of the max
     remark: str = ""
-
-    @property
-    def is_of_a_policy(self) -> bool:
-        return any(row.chance is not None for row in self.rows)
 
 
 def optimal_equation(shown: Solved, state: int) -> Equation:
     equation = _equation(shown, state, shown.solution.values, None)
-    return _not_yet_applied(equation, shown) if shown.problem else equation
+    return (
+        _not_yet_applied(equation, shown) if shown.problem else replace(equation, superscript="*")
+    )
 
 
 def planner_equation(moment: Moment, state: int) -> Equation:
-    """How the value on screen arose; or before any sweep, how the next one will."""
-    shown, estimate = moment.shown, moment.shown.solution.estimate
-    planner = shown.solution.options.planner
-    if planner.improves_policy:
-        if estimate.phase == "improve":
-            return replace(
-                _equation(shown, state, estimate.values, None), values="π", improves=True
-            )
-        equation = replace(_equation(shown, state, estimate.values, estimate.policy), values="π")
-        return equation if estimate.phase == "evaluate" else _not_yet_applied(equation, shown)
+    """How the value on screen arose; or before any sweep, what an update would make of it."""
+    shown, planner = moment.shown, moment.shown.solution.options.planner
     if planner.step == "Next":
-        return _not_yet_applied(_equation(shown, state, estimate.values, None), shown)
+        return _not_yet_applied(_equation(shown, state, shown.solution.values, None), shown)
 
-    old, sweep = moment.earlier, moment.current.sweeps
+    # Part way through a sweep, the states that it has not reached are a sweep behind.
+    old, new = moment.earlier, moment.current
     if moment.updated is not None and state <= moment.updated:
-        old, sweep = moment.current, sweep + 1
-    if old is None:
-        equation = _equation(shown, state, moment.current.values, moment.evaluated)
-        return replace(_not_yet_applied(equation, shown), sweep=sweep + 1)
-    inputs = old.values
-    if planner.in_place:
-        inputs = np.concatenate([estimate.values[:state], old.values[state:]])
-    equation = replace(_equation(shown, state, inputs, moment.evaluated), values="", sweep=sweep)
-    return replace(equation, remark=equation.remark or f"it was {number(old.values[state], 4)}")
+        old, new = moment.current, shown.solution.estimate
+    if planner.improves_policy:
+        return _of_a_phase(shown, state, new)
+    if old is not None:
+        return _of_a_sweep(moment, state, old, new)
+
+    equation = _equation(shown, state, new.values, moment.evaluated)
+    equation = replace(equation, in_place=planner.in_place)
+    if moment.updated is None:
+        return replace(_not_yet_applied(equation, shown), sweep=new.sweeps + 1)
+    return replace(
+        equation,
+        rows=(),
+        successors=(),
+        result=float(new.values[state]),
+        sweep=new.sweeps,
+        remark=equation.remark or "the sweep has not reached it yet",
+    )
+
+
+def _of_a_sweep(moment: Moment, state: int, old: Estimate, new: Estimate) -> Equation:
+    in_place, inputs = moment.shown.solution.options.planner.in_place, old.values
+    if in_place:
+        inputs = np.concatenate([new.values[:state], old.values[state:]])
+    equation = _equation(moment.shown, state, inputs, moment.evaluated)
+    remark = equation.remark or f"it was {number(old.values[state], 4)}"
+    if new.converged and not np.isclose(equation.result, new.values[state], atol=1e-12):
+        remark = f"it is heading for {number(new.values[state], 4)}"  # which no sweep reaches
+    return replace(equation, sweep=new.sweeps, in_place=in_place, remark=remark)
+
+
+def _of_a_phase(shown: Solved, state: int, estimate: Estimate) -> Equation:
+    """Of policy iteration."""
+    assert estimate.policy is not None
+    if estimate.phase == "start":
+        return _not_yet_applied(_equation(shown, state, estimate.values, estimate.policy), shown)
+    if estimate.phase == "evaluate":
+        return replace(_equation(shown, state, estimate.values, estimate.policy), superscript="π")
+    equation = replace(_equation(shown, state, estimate.values, None), superscript="π")
+    if len(equation.rows) < 2:  # there is nothing to choose
+        return equation
+    ties = sum(row.is_best for row in equation.rows)
+    return replace(
+        equation,
+        chosen=DIRECTIONS[estimate.policy[state].argmax()],
+        remark=f"one of {ties} that tie" if ties > 1 else "",
+    )
 
 
 def _not_yet_applied(equation: Equation, shown: Solved) -> Equation:
-    now, remark = shown.solution.values[equation.state], equation.remark
-    if not np.isclose(now, equation.result, rtol=5e-5, atol=0):
-        remark = f"its next value; it is now {number(now, 4)}"
-    return replace(equation, values="", remark=remark)
+    now = shown.solution.values[equation.state]
+    if np.isclose(now, equation.result, rtol=5e-5, atol=0):
+        return equation
+    return replace(equation, remark=f"if it were updated now; it is still {number(now, 4)}")
 
 
 def _equation(shown: Solved, state: int, values: Floats, policy: Floats | None) -> Equation:
     world, mdp = shown.world, shown.world.mdp
-    equation = Equation(state, world.name(state), mdp.gamma, mdp.next_state.shape[2])
+    equation = Equation(
+        state,
+        world.name(state),
+        mdp.gamma,
+        mdp.next_state.shape[2],
+        is_of_a_policy=policy is not None,
+    )
     if mdp.terminal[state]:
         return replace(equation, remark="The episode is over here.")
 

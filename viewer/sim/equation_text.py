@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from valuecraft.agents.analysis.scorecard import Scorecard
+from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.viewer.sim.equation import Equation, Row, Term
 from valuecraft.viewer.view.panels import (
     BLUE,
@@ -20,7 +21,7 @@ from valuecraft.viewer.view.panels import (
     Widget,
     phrase,
 )
-from valuecraft.world.text import number
+from valuecraft.world.text import number, signed
 from valuecraft.world.world import World
 
 SIZE, LINE = 18, 23
@@ -45,7 +46,7 @@ def maths(text: str, ink: Ink = WHITE) -> Phrase:
 
 def bellman(equation: Equation) -> Working:
     rule, result = maths(_rule(equation)), _result(equation)
-    remark = phrase(equation.remark, FAINT)
+    remark = phrase(with_minus_signs(equation.remark), FAINT)
     wide = Column(
         (Text((*rule, Run("        "), *result, Run("    "), *remark), SIZE), _by_action(equation)),
         height=5 * LINE,
@@ -64,25 +65,24 @@ def bellman(equation: Equation) -> Working:
 
 
 def _rule(equation: Equation) -> str:
-    new = old = f"V^{{{equation.values}}}" if equation.values else "V"
+    new = old = f"V^{{{equation.superscript}}}" if equation.superscript else "V"
     if equation.sweep is not None:
-        new, old = "V_{k}", "V_{k−1}"
+        new, old = "V_{k}", "V_{newest}" if equation.in_place else "V_{k−1}"
     expected = f"Σ_{{s′}} P(s′|s,a) [r + γ {old}(s′)]"
-    if equation.improves:
+    if equation.chosen:
         return f"π(s) ← argmax_{{a}} {expected}"
     over_actions = "Σ_{a} π(a|s)" if equation.is_of_a_policy else "max_{a}"
     return f"{new}(s) = {over_actions} {expected}"
 
 
 def _result(equation: Equation) -> Phrase:
-    name, value = short(equation.name), figure(equation.result)
-    if equation.improves and equation.rows:
-        best = " or ".join(row.action for row in equation.rows if row.is_best)
-        return phrase(f"π({name}) ← {best}", YELLOW)
-    symbol = f"V^{{{equation.values}}}" if equation.values else "V"
+    name = short(equation.name)
+    if equation.chosen:
+        return phrase(f"π({name}) ← {equation.chosen}", YELLOW)
+    symbol = f"V^{{{equation.superscript}}}" if equation.superscript else "V"
     if equation.sweep is not None:
         symbol = f"V_{{{equation.sweep}}}"
-    return (*maths(symbol, YELLOW), Run(f"({name}) = {value}", YELLOW))
+    return (*maths(symbol, YELLOW), Run(f"({name}) = {figure(equation.result)}", YELLOW))
 
 
 def _by_action(equation: Equation) -> Table:
@@ -100,14 +100,22 @@ def _by_outcome(equation: Equation) -> Table:
     banded = []
     for row in equation.rows:
         for place, term in enumerate(row.terms):
-            lead = (_action(row), _chance(row), ())[min(place, 2)]
-            if len(row.terms) == 1:
-                lead = (*lead, Run(" "), *_chance(row))
             total = _total(row) if place == len(row.terms) - 1 else ()
             if row.is_best:
                 banded.append(len(rows))
-            rows.append((lead, (*_product(row, place, equation.gamma), *_named(term)), total))
+            rows.append(
+                (_lead(row, place), (*_product(row, place, equation.gamma), *_named(term)), total)
+            )
     return Table(tuple(rows), SIZE, banded=tuple(banded))
+
+
+def _lead(row: Row, place: int) -> Phrase:
+    """The action begins its first line, and its chance the second if it has one."""
+    if len(row.terms) == 1:
+        return *_action(row), Run(" "), *_chance(row)
+    if place == 0:
+        return _action(row)
+    return _chance(row) if place == 1 else ()
 
 
 def _action(row: Row) -> Phrase:
@@ -151,4 +159,8 @@ def operand(value: float) -> str:
 
 
 def figure(value: float, digits: int = 4) -> str:
-    return number(value, digits).replace("-", "−")
+    return with_minus_signs(number(value, digits))
+
+
+def reward(value: float) -> str:
+    return with_minus_signs(signed(value))

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from valuecraft.agents.solve import Solution
+from valuecraft.agents.solve import Solution, solve
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
 from valuecraft.teaching.lesson import Lesson, Step, read_lesson
+from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.jobs import Job, Work
 from valuecraft.viewer.sim.activities.activity import Activity
 from valuecraft.viewer.sim.game import odds_from
@@ -31,6 +32,7 @@ from valuecraft.viewer.view.panels import (
     phrase,
 )
 from valuecraft.world.errors import ValuecraftError
+from valuecraft.world.mdp import MDP
 
 # A presentation clicker sends either pair of arrows, or the page keys.
 FORWARDS, BACKWARDS = (
@@ -71,6 +73,7 @@ class LessonPlayer:
         self._ahead: Job[Picture | None] = Job(host.workers, is_spare=True)
         self.recording: Job[str] = Job(host.workers)
         self._words: Job[str] = Job(host.workers)
+        self._cache = Cache()  # which only that job uses
 
     def open(self, file: Path) -> None:
         self._request(file, 0, None)
@@ -89,11 +92,11 @@ class LessonPlayer:
     def begin(self, slide: Slide) -> None:
         """A figure takes seconds, so the next step's is begun now."""
         self.slide, self._words = slide, Job(self.host.workers)
-        for step in slide.lesson.steps[slide.place + 1 :][:1]:
-            self._ahead.follow(partial(_figure, step, self.host))
+        if slide.place + 1 < len(slide.lesson.steps):
+            self._ahead.follow(partial(_figure, slide.lesson.steps[slide.place + 1], self.host))
 
     def _request(self, file: Path, place: int, known: Lesson | None) -> None:
-        self._wanted = place
+        self._wanted = min(place, len(known.steps) - 1) if known else place
         self._slides.request(self._read(file, place, known), self.offer)
 
     def _read(self, file: Path, place: int, known: Lesson | None) -> Work[Slide]:
@@ -113,10 +116,8 @@ class LessonPlayer:
     def words(self, activity: Activity) -> str:
         assert self.slide is not None
         game, template = activity.game, self.slide.step.words
-        shown, start = game.shown, game.playback.episode.start
-        call = partial(
-            _filled, template, shown, game.live.solved.solution, start, *activity.training
-        )
+        exact, start = game.live.solved.solution, game.playback.episode.start
+        call = partial(_filled, self._cache, template, game.shown, exact, start, *activity.training)
         return self._words.follow(call) or ""
 
     def panels(self, activity: Activity, has_room_to_close: bool) -> list[Panel]:
@@ -127,7 +128,6 @@ class LessonPlayer:
         title = Run("Predict    " if step.asks else "", YELLOW), Run(slide.lesson.title, FAINT)
         progress = f"{slide.place + 1} of {count}" + (" …" if self._slides.is_late else "")
         buttons = [
-            Button("Close the lesson", self.leave, "Stay on this level", label="Close"),
             Button("Last step", partial(self.turn, -1), "Or ←, or Page Up", label="Back"),
             Button(
                 "Next step",
@@ -136,16 +136,33 @@ class LessonPlayer:
                 label="Answer" if step.asks else "Next",
             ),
         ]
+        if has_room_to_close:
+            buttons.insert(
+                0, Button("Close the lesson", self.leave, "Stay on this level", label="Close")
+            )
         labels = Text(title, 17, height=34), Text(phrase(progress, FAINT), 17, height=34)
-        foot = Row((*labels, *buttons[0 if has_room_to_close else 1 :]), grows=0)
+        foot = Row((*labels, *buttons), grows=0)
         caption = Caption(words, captions.at_widest(step.words))
         panels = [Panel("lesson", Column((caption, foot)), ("bottom",))]
         return [*panels, Panel("figure", slide.figure, ("whole",))] if slide.figure else panels
 
 
 def _filled(
-    template: str, shown: Solved, exact: Solution, start: int, episodes: int, mean_return: float
+    cache: Cache,
+    template: str,
+    shown: Solved,
+    exact: Solution,
+    start: int,
+    episodes: int,
+    mean_return: float,
 ) -> str:
     odds = partial(odds_from, shown.solution, start)
-    facts = captions.Facts(shown.world, shown.solution, exact, start, odds, episodes, mean_return)
+    needed = partial(cache(_sweeps_needed, keep=len(captions.PLANNERS)), shown.world.mdp)
+    facts = captions.Facts(
+        shown.world, shown.solution, exact, start, odds, needed, episodes, mean_return
+    )
     return captions.fill(template, facts)
+
+
+def _sweeps_needed(mdp: MDP, method: str) -> int:
+    return solve(mdp, method=method).sweeps

@@ -1,11 +1,16 @@
 """What would surprise a student about the values on show."""
 
+from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.solved import SWEEPS_IF_UNBOUNDED
 from valuecraft.viewer.sim.timeline import Moment
 
 
 def surprises(game: Game, moment: Moment | None = None) -> str:
+    return with_minus_signs(_surprises(game, moment))
+
+
+def _surprises(game: Game, moment: Moment | None) -> str:
     solved = game.live.solved
     if moment and moment.evaluated is not None:
         if moment.exact is None:

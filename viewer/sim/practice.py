@@ -1,4 +1,4 @@
-"""A learner at work in the window: move by move, steered by hand, or out of sight in a hurry."""
+"""A learner at work in the window: move by move, steered by hand, or fast and out of sight."""
 
 from collections import deque
 from dataclasses import dataclass, replace
@@ -21,17 +21,21 @@ from valuecraft.world.world import NO_STATE, Move, World
 
 MOST_STATES = 100_000
 USUAL = {"alpha": 0.5, "epsilon": 0.1}
-HURRY_SECONDS = 0.002  # of each frame
+UNSEEN_SECONDS = 0.002  # of each frame, for learning out of sight
 UPDATES_AT_A_TIME = {False: 60, True: 20_000}  # by whether compiled
-SHOW_SECONDS = 0.125  # between the numbers shown in a hurry
-KEYS_AHEAD = 5
+SHOW_SECONDS = 0.125  # between showing what has been learned that way
+KEYS_AHEAD = 20
 CURVE_POINTS = 200
 NO_EPISODES = Episodes(*np.empty((3, 0)))
 
 
 class Pace(NamedTuple):
     speed: float  # of the Creeper on show
-    hurries: int = 0  # episodes a second, played out of sight
+    episodes_per_second: int = 0  # that are played out of sight
+
+    @property
+    def is_unseen(self) -> bool:
+        return self.episodes_per_second > 0
 
 
 USUAL_PACE = Pace(1.0)
@@ -39,6 +43,14 @@ PACES = (
     *map(Pace, (*SPEEDS, 32.0)),
     *(Pace(2.0, rate) for rate in (10, 30, 100, 300, 1000, 3000, 10_000, 100_000)),
 )
+
+
+def nearest_pace(wanted: Pace) -> Pace:
+    def differences(pace: Pace) -> tuple[int, float]:
+        rate = abs(pace.episodes_per_second - wanted.episodes_per_second)
+        return rate, abs(pace.speed - wanted.speed)
+
+    return min(PACES, key=differences)
 
 
 class Point(NamedTuple):
@@ -63,7 +75,7 @@ class LearnedMove:
 
 class Practice:
     def __init__(self, solved: Solved, learner_options: LearnerOptions) -> None:
-        """It begins by playing the training's episodes, out of sight."""
+        """It begins by playing the options' episodes, out of sight."""
         if solved.world.mdp.n_states > MOST_STATES:
             raise InputError(f"The window can show learning in up to {MOST_STATES:,} states.")
         self.solved, self.method, self.seed = solved, learner_options.method, learner_options.seed
@@ -93,17 +105,24 @@ class Practice:
     @property
     def mean_return(self) -> float:
         """Of about the last hundred episodes."""
-        recent = [point for point in self.curve if point.episode > self.runner.at.episode - 100]
-        return float(np.mean([point.mean for point in recent or list(self.curve)[-1:]] or 0))
+        if not self.curve:
+            return 0.0
+        since = self.curve[-1].episode - 100
+        return float(np.mean([point.mean for point in self.curve if point.episode > since]))
 
     @property
     def waiting_for(self) -> str:
         """What to say until there is an update to write out."""
-        if self.pace.hurries:
+        if self.pace.is_unseen:
             return "It is learning out of sight. The Creeper on show follows the greedy policy."
         if self.steering:
             return "Steer with the arrow keys. It learns from your moves."
         return "It can't see the level. It knows only the steps that it has tried."
+
+    @property
+    def episodes(self) -> int:
+        """That have been shown."""
+        return self.curve[-1].episode if self.curve else 0
 
     @property
     def total_steps(self) -> int:
@@ -115,10 +134,10 @@ class Practice:
         )
         self.curve: deque[Point] = deque(maxlen=CURVE_POINTS)
         self.update: LearnedMove | None = None  # the last one that the Creeper has finished
-        self._coming: LearnedMove | None = None
-        self._wanted: deque[int] = deque()  # arrow keys pressed ahead of time
+        self._under_way: LearnedMove | None = None  # and the one that it is making
+        self._steered: deque[int] = deque()  # arrow keys pressed ahead of time
         self._unplotted: list[Floats] = []
-        self._owed = self._since_shown = 0.0
+        self._episodes_owed = self._since_shown = 0.0
         self._began_at = self.solved.world.mdp.start
         self._must_restart, self._steps_on_lost_blocks = True, 0
         returns = train(self.runner).discounted_returns
@@ -138,13 +157,14 @@ class Practice:
 
     def toggle_steering(self) -> None:
         self.steering = not self.steering
-        self._wanted.clear()
+        self._steered.clear()
         if self.steering:
             self.pace = Pace(2.0)
 
-    def steer(self, action: int) -> None:
-        if len(self._wanted) < KEYS_AHEAD:
-            self._wanted.append(action)
+    def steer(self, action: int, is_held: bool) -> None:
+        """A key that is held down keeps just one move ahead, so that letting go stops it."""
+        if len(self._steered) < (1 if is_held else KEYS_AHEAD):
+            self._steered.append(action)
 
     def follow(self, solved: Solved) -> None:
         """An edit changes the world, and not what the learner believes about it."""
@@ -153,24 +173,24 @@ class Practice:
             steps = self.runner.agent.visits.sum()
             self.runner = self.runner.moved_to(new.mdp, _same(old, new), _same(new, old))
             self._steps_on_lost_blocks += int(steps - self.runner.agent.visits.sum())
-            self.update = self._coming = None
+            self.update = self._under_way = None
             self._began_at = new.mdp.start
             self._show(flash=False)
 
     def advance(self, seconds: float, playback: Playback, is_compiled: bool) -> None:
-        """In a hurry, the Creeper on show follows the greedy policy, and learns nothing."""
-        self.steering &= not self.pace.hurries
-        driver = None if self.pace.hurries else self
+        """While it learns out of sight, the Creeper on show follows the greedy policy."""
+        self.steering &= not self.pace.is_unseen
+        driver = None if self.pace.is_unseen else self
         if self._must_restart or playback.driver is not driver:
             self._must_restart, self._began_at = False, self.solved.world.mdp.start
             self.runner.begin()
-            self.update = self._coming = None
+            self.update = self._under_way = None
             self._show(flash=False)
             playback.restart(playback.episode.start, at_once=True)
         playback.driver, playback.speed = driver, self.pace.speed
         self.runner.set_planning_steps(int(self.dials["planning_steps"]))
-        if self.pace.hurries and not playback.paused:
-            self._hurry(seconds, is_compiled)
+        if self.pace.is_unseen and not playback.paused:
+            self._learn_unseen(seconds, is_compiled)
 
     def compile(self, method: str) -> bool:
         """Load the fast form of a learner, which is slow. Returns whether there is one."""
@@ -180,18 +200,18 @@ class Practice:
 
     def next_move(self, episode: Episode) -> Move | None:
         runner = self.runner
-        if self.steering and not self._wanted:
+        if self.steering and not self._steered:
             return None
         if not episode.moves or runner.at.state != episode.state:
             runner.begin(episode.state)
             self._began_at = episode.state
         if self.steering:
-            runner.steer(self._wanted.popleft())
+            runner.steer(self._steered.popleft())
         self._run(episodes=1, steps=1, fast=False)
         step = runner.last_step
         assert step is not None
         move = self.solved.world.move(step.state, step.action, step.outcome)
-        self._coming = LearnedMove(
+        self._under_way = LearnedMove(
             step.update,
             replace(move, exploring=step.explored),
             self.dials["alpha"],
@@ -201,23 +221,24 @@ class Practice:
             is_last=runner.at.state == UNDECIDED,
             planning_steps=int(self.dials["planning_steps"]),
         )
-        return self._coming.move
+        return self._under_way.move
 
     def arrived(self) -> bool:
         """The update was made when the move began, but shows only now that the reward is seen."""
-        update, self._coming = self._coming, None
+        update, self._under_way = self._under_way, None
         if update is None:
             return False
         self.update = update
         self._show(flash=True)
         return update.is_last and not self.solved.world.mdp.terminal[update.move.next_state]
 
-    def _hurry(self, seconds: float, fast: bool) -> None:
+    def _learn_unseen(self, seconds: float, fast: bool) -> None:
         steps = UPDATES_AT_A_TIME[fast] // self.runner.updates_a_step + 1
-        self._owed = min(self._owed + seconds * self.pace.hurries, 1 + self.pace.hurries / 4)
-        deadline = perf_counter() + HURRY_SECONDS
-        while self._owed >= 1 and perf_counter() < deadline:
-            self._owed -= self._run(min(int(self._owed), steps), steps, fast)
+        rate = self.pace.episodes_per_second
+        self._episodes_owed = min(self._episodes_owed + seconds * rate, 1 + rate / 4)
+        deadline = perf_counter() + UNSEEN_SECONDS
+        while self._episodes_owed >= 1 and perf_counter() < deadline:
+            self._episodes_owed -= self._run(min(int(self._episodes_owed), steps), steps, fast)
         self._since_shown += seconds
         if self._since_shown >= SHOW_SECONDS:
             self._show(flash=False)

@@ -3,6 +3,7 @@
 from valuecraft.agents.bellman import distance
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.world.text import counted, number
 
 _MARKING = {
@@ -48,4 +49,4 @@ def _changes(old: Estimate | None, new: Estimate) -> str:
     change = distance(old.values, new.values)
     if new.converged:
         return "converged." if change else "nothing changed, so it has converged."
-    return f"the largest change was {number(change, 3)}."
+    return f"the largest change was {with_minus_signs(number(change, 3))}."

@@ -10,10 +10,10 @@ import numpy as np
 
 from valuecraft.agents.analysis.breakpoints import Breakpoint, breakpoints
 from valuecraft.viewer.jobs import Job, Work, Workers
+from valuecraft.viewer.sim.equation_text import figure
 from valuecraft.viewer.sim.live_solution import LiveSolution
 from valuecraft.viewer.view.panels import Grid, Slider
 from valuecraft.world.errors import UnboundedError
-from valuecraft.world.text import number
 from valuecraft.world.world import World
 
 MARKED_STATES = 150  # larger levels get no marks
@@ -54,7 +54,7 @@ def slider(
     def drag(to: float) -> None:
         change(stops[round(min(max(to, 0), 1) * last)])
 
-    text = text or number(value, 4).replace("-", "−")
+    text = text or figure(value)
     return Slider(name, text, fraction, drag, lambda by: drag(fraction + by / last), tip)
 
 
@@ -77,6 +77,12 @@ class RuleSliders:
             plain = slider(*words, stops, getattr(live.rules, rule), partial(live.set, rule))
             sliders.append(replace(plain, marks=tuple(self.marks[rule])))
         return Grid(tuple(sliders), 200)
+
+    def stop_searching(self) -> None:
+        for rule, job in self._jobs.items():
+            if job.is_busy:
+                job.cancel()
+                self._found_for[rule] = None
 
     def _keep_marks_true(self, rule: str, stops: list[float], may_search: bool) -> None:
         """They hold for as long as the blocks and the other rules stay the same."""

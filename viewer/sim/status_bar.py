@@ -1,13 +1,13 @@
 """The top bar: which level this is, and the few figures that matter now."""
 
-from valuecraft.teaching.scene import READINGS, RULE_READINGS, Scene
+from valuecraft.teaching.scene import READINGS, Scene
 from valuecraft.viewer.sim.activities.activity import Activity
-from valuecraft.viewer.sim.equation_text import figure
+from valuecraft.viewer.sim.equation_text import figure, reward
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.tables import odds_in_words
 from valuecraft.viewer.view.heat import Scale
 from valuecraft.viewer.view.panels import FAINT, Column, Legend, Panel, Reading, Row, Text, phrase
-from valuecraft.world.text import signed
+from valuecraft.world.level import Rules
 
 OF_THE_ODDS = {"success", "death", "mean-steps"}
 
@@ -15,37 +15,45 @@ OF_THE_ODDS = {"success", "death", "mean-steps"}
 def status_bar(activity: Activity, scene: Scene, scale: Scale | None, names_file: bool) -> Panel:
     game, names = activity.game, _chosen(activity, scene)
     found = _readings(game, needs_odds=not OF_THE_ODDS.isdisjoint(names)) | activity.own_readings()
-    if scene.readings is None and found.get("success") == Reading("success", "100%"):
-        names = tuple(
-            name for name in names if name != "success" or game.display.shows_every_reading
-        )
+    is_usual = scene.readings is None and not game.display.shows_every_reading
+    if is_usual and found.get("success") == Reading("success", "100%"):
+        del found["success"]  # which goes without saying
     readings = [found[name] for name in names if name in found]
-    if (speed := game.playback.speed) != 1 and not (game.playback.driver or scene.panels):
-        readings.append(Reading("speed", f"{speed:g}×"))
+    if is_usual and game.playback.speed != 1 and not activity.shows_its_speed:
+        readings.append(Reading("speed", f"{game.playback.speed:g}×"))
 
-    rules, document = game.world.level.rules, game.document
-    others = {"slip": rules.slip, "step-reward": rules.step_reward}
-    small = [" ".join(found[name]) for name, value in others.items() if value and name not in names]
-    if rules.bump_reward is not None:
-        small.append(f"bump {signed(rules.bump_reward)}")
+    small_print = _other_rules(game.world.level.rules, names)
     if names_file:
-        file = game.host.catalog.describe(document.file or document.build)
-        small.append(f"{file} (edited)" if document.unsaved else file)
-    title = Text(phrase(activity.level.title), 20 if small else 24)
-    heading = Column(
-        (title, Text(phrase("   ·   ".join(small), FAINT), 14)) if small else (title,), height=44
-    )
+        file = game.host.catalog.describe(game.document.file or game.document.build)
+        small_print.append(f"{file} (edited)" if game.document.unsaved else file)
+    lines = [Text(phrase(activity.level.title), 20 if small_print else 24)]
+    if small_print:
+        lines.append(Text(phrase("   ·   ".join(small_print), FAINT), 14))
     legend = [Legend(scale)] if scale else []
+    heading = Column(tuple(lines), height=44)
     return Panel("top bar", Row((heading, *legend, *readings), grows=0), ("top",))
 
 
 def _chosen(activity: Activity, scene: Scene) -> tuple[str, ...]:
+    if activity.game.display.shows_every_reading and not scene.hides_answer:
+        return tuple(name for name in READINGS if name not in ("slip", "step-reward"))
     if scene.readings is not None:
         return scene.readings
-    names = READINGS if activity.game.display.shows_every_reading else activity.readings
-    if scene.hides_answer:
-        return ("gamma",)
-    return tuple(name for name in names if name not in RULE_READINGS[1:])
+    return ("gamma",) if scene.hides_answer else activity.readings
+
+
+def _other_rules(rules: Rules, shown: tuple[str, ...]) -> list[str]:
+    """Those that are in force, and are not among the figures."""
+    words = []
+    if "gamma" not in shown:
+        words.append(f"γ = {figure(rules.gamma, 8)}")
+    if rules.slip and "slip" not in shown:
+        words.append(f"slip {figure(rules.slip, 3)}")
+    if rules.step_reward and "step-reward" not in shown:
+        words.append(f"step reward {reward(rules.step_reward)}")
+    if rules.bump_reward is not None:
+        words.append(f"bump {reward(rules.bump_reward)}")
+    return words
 
 
 def _readings(game: Game, needs_odds: bool) -> dict[str, Reading]:
@@ -53,7 +61,7 @@ def _readings(game: Game, needs_odds: bool) -> dict[str, Reading]:
     readings = {
         "gamma": Reading("discount", f"γ = {figure(rules.gamma, 8)}"),
         "slip": Reading("slip", figure(rules.slip, 3)),
-        "step-reward": Reading("step reward", signed(rules.step_reward).replace("-", "−")),
+        "step-reward": Reading("step reward", reward(rules.step_reward)),
         "value": Reading("start's value", figure(game.shown.solution.values[episode.start])),
         "steps": Reading("steps", str(len(episode.moves))),
         "return": Reading("return", figure(episode.totals[-1])),

@@ -1,8 +1,9 @@
 """Tables of figures: the episode's ledger, the crowd's tally, and an edit's before and after."""
 
 from valuecraft.agents.analysis.odds import Odds
+from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.viewer.sim.crowd import SIZE, Tally
-from valuecraft.viewer.sim.equation_text import figure, maths, short
+from valuecraft.viewer.sim.equation_text import figure, maths, reward, short
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.view.panels import (
@@ -16,24 +17,24 @@ from valuecraft.viewer.view.panels import (
     Widget,
     phrase,
 )
-from valuecraft.world.text import percent, signed
+from valuecraft.world.text import percent
 
 LEDGER_ROWS = 13
 
 
-def ledger(game: Game) -> Widget:
+def ledger(game: Game, hides_answer: bool = False) -> Widget:
     """The last moves, like a discounted cash flow."""
     episode, world = game.playback.episode, game.world
     rows = [tuple(maths(words, FAINT) for words in ("t", "from", "reward", "γ^{t}", "total"))]
     for t in range(len(episode.moves))[-LEDGER_ROWS:]:
         move, discount = episode.moves[t], episode.gamma**t
         origin = short(world.level.name_at(move.legs[0].origin))
-        cells = str(t), origin, signed(move.reward), figure(discount, 4 if discount > 0.01 else 2)
+        cells = str(t), origin, reward(move.reward), figure(discount, 4 if discount > 0.01 else 2)
         total = phrase(
             figure(episode.totals[t + 1]), YELLOW if t == len(episode.moves) - 1 else WHITE
         )
         rows.append((*map(phrase, cells), total))
-    start = figure(game.shown.solution.values[episode.start])
+    start = "?" if hides_answer else figure(game.shown.solution.values[episode.start])
     value = f"V({short(world.name(episode.start))}) = {start}"
     table = Column((_figures(rows, 16),), height=21 * (LEDGER_ROWS + 1))
     return Column(
@@ -44,7 +45,8 @@ def ledger(game: Game) -> Widget:
 def tally(counted: Tally, exact: Odds | None) -> Widget:
     chances, never = odds_in_words(exact), "…"
     if exact:
-        never = percent(0 if exact.steps is not None else max(0.0, 1 - exact.success - exact.death))
+        always_ends = exact.steps is not None
+        never = _percent(0 if always_ends else max(0.0, 1 - exact.success - exact.death))
     steps = "–" if counted.mean_steps is None else figure(counted.mean_steps)
     rows = (
         ("reached a goal", str(counted.won), chances["success"]),
@@ -72,7 +74,11 @@ def odds_in_words(exact: Odds | None) -> dict[str, str]:
     if exact is None:
         return dict.fromkeys(("success", "death", "mean steps"), "…")
     steps = "∞" if exact.steps is None else figure(exact.steps)
-    return {"success": percent(exact.success), "death": percent(exact.death), "mean steps": steps}
+    return {"success": _percent(exact.success), "death": _percent(exact.death), "mean steps": steps}
+
+
+def _percent(chance: float) -> str:
+    return with_minus_signs(percent(chance))
 
 
 def _compared(headings: tuple[str, str, str], rows: tuple[tuple[str, str, str], ...]) -> Table:

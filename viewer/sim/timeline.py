@@ -28,9 +28,10 @@ class Moment:
 
     shown: Solved
     place: int
+    cells: int  # of the next estimate that are shown too
     updated: int | None  # the state that was just updated, when stepping by cells
     earlier: Estimate | None  # the whole estimate before this place
-    current: Estimate
+    current: Estimate  # and the one at it
     is_last: bool
     changed: Bools  # since the last moment
     evaluated: Floats | None  # the policy whose values are wanted, if any is
@@ -63,6 +64,7 @@ class Timeline:
             return None
 
     def estimate(self, place: int) -> Estimate | None:
+        """None past the end, or further back than is remembered."""
         while place >= len(self.errors):
             try:
                 new = next(self._stream)
@@ -82,12 +84,12 @@ class Timeline:
     ) -> Work[None]:
         deadline, self.has_stopped = perf_counter() + seconds, False
         while self.place + 1 <= place and not self.has_stopped:
-            coming = self.estimate(self.place + 1)
-            if coming is None or (last_sweep is not None and coming.sweeps > last_sweep):
+            following = self.estimate(self.place + 1)
+            if following is None or (last_sweep is not None and following.sweeps > last_sweep):
                 self.has_stopped = True
                 return
             self.place, self.cells = self.place + 1, 0
-            self.has_stopped = stops_if_stuck and coming.phase == "stuck"
+            self.has_stopped = stops_if_stuck and following.phase == "stuck"
             if perf_counter() > deadline:
                 return
             yield
@@ -101,8 +103,8 @@ class Timeline:
 
     def next_cell(self) -> None:
         self._count_if_whole()
-        coming = self.estimate(self.place + 1)
-        if coming and coming.phase in ("sweep", "improve") and len(self.order):
+        following = self.estimate(self.place + 1)
+        if following and following.phase in ("sweep", "improve") and len(self.order):
             self.cells += 1
         else:
             self.forward()
@@ -125,26 +127,27 @@ class Timeline:
     def _new_moment(self) -> Moment:
         current, earlier = self.estimate(self.place), self.estimate(self.place - 1)
         assert current is not None
-        coming, mdp = self.estimate(self.place + 1), self.solved.world.mdp
-        new = self._partial(current, coming) if coming and self.cells else current
+        following, mdp = self.estimate(self.place + 1), self.solved.world.mdp
+        new = self._partial(current, following) if following and self.cells else current
         old = self._moment[1].shown.solution.estimate if self._moment else new
         changed = ~np.isclose(old.values, new.values, rtol=1e-4, atol=0)
         if self.options.planner.improves_policy:
             changed |= np.not_equal(old.policy, new.policy).any(axis=1)  # type: ignore[arg-type]
-        places = np.linspace(0, self.place, min(self.place + 1, CHART_POINTS)).astype(int)
+        charted = np.linspace(0, self.place, min(self.place + 1, CHART_POINTS)).astype(int)
         has_chart = self.exact is not None and self.options.planner.step != "Next"
         part = (self.cells, len(self.order)) if self.cells else None
         return Moment(
             self.solved.showing(Solution(mdp, self.options, new)),
             self.place,
+            self.cells,
             int(self.order[self.cells - 1]) if self.cells else None,
             earlier,
             current,
-            coming is None,
+            following is None,
             changed,
             self.evaluated,
             self.exact,
-            tuple(self.errors[place] for place in places) if has_chart else (),
+            tuple(self.errors[place] for place in charted) if has_chart else (),
             progress_text.progress(self.options, earlier, new, part, self.evaluated is not None),
         )
 

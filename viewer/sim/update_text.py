@@ -31,7 +31,7 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
     assert isinstance(learned, Learned)
     if learned.mdp.terminal[state]:
         return Working(
-            _in_place(_line(phrase(f"V({name}) = 0. The episode is over here."))), (state,)
+            _with_room_kept(_line(phrase(f"V({name}) = 0. The episode is over here."))), (state,)
         )
     rows = tuple(
         (
@@ -52,7 +52,7 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
         Run(f"    exact {figure(exact.values[state])}{verdict}", FAINT),
     )
     table = Table(rows, SIZE, banded=tuple(learned.arrows[state].nonzero()[0].tolist()))
-    return Working(_in_place(_line(title), table), (state,))
+    return Working(_with_room_kept(_line(title), table), (state,))
 
 
 def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise: str) -> Working:
@@ -60,22 +60,22 @@ def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise
     if update is None:
         advice = "Point at a block to compare what it believes with the exact answer."
         return Working(
-            _in_place(*map(_line, (rule, phrase(otherwise, FAINT), phrase(advice, FAINT))))
+            _with_room_kept(*map(_line, (rule, phrase(otherwise, FAINT), phrase(advice, FAINT))))
         )
-    move, why = update.move, "Exploring" if update.move.exploring else "Greedy"
+    move = update.move
+    why = "Exploring" if move.exploring else "Greedy"
+    if update.steered:
+        why = "You steered"
     led = f"slipped {DIRECTIONS[move.direction]} to" if move.slipped else "led to"
     told = (
-        Run(
-            f"{'You steered' if update.steered else why}: a = {DIRECTIONS[move.action]}",
-            PINK if move.exploring else YELLOW,
-        ),
-        Run(f" from s = {short(world.name(move.state))} {led} "),
-        Run(f"s′ = {short(world.name(move.next_state))}", BLUE),
-        Run(f", and paid r = {figure(move.reward)}."),
+        Run(f"{why}: {_equals('a', DIRECTIONS[move.action])}", PINK if move.exploring else YELLOW),
+        Run(f" from {_equals('s', short(world.name(move.state)))} {led} "),
+        Run(_equals("s′", short(world.name(move.next_state))), BLUE),
+        Run(f", and paid {_equals('r', figure(move.reward))}."),
     )
     rest = _monte_carlo(update) if learner.waits_for_the_end else _one_step(world, learner, update)
     successors = (move.next_state,) if move.next_state < len(world.cells) else ()
-    return Working(_in_place(*map(_line, (rule, told, *rest))), (move.state,), successors)
+    return Working(_with_room_kept(*map(_line, (rule, told, *rest))), (move.state,), successors)
 
 
 def _one_step(world: World, learner: Learner, update: LearnedMove) -> list[Phrase]:
@@ -102,7 +102,7 @@ def _monte_carlo(update: LearnedMove) -> list[Phrase]:
         return [
             phrase("Nothing changes until the episode is over, and its return G is known.", FAINT)
         ]
-    words = "Each step is nudged towards the return that followed it. For the first, G = "
+    words = "Each step is moved towards the return that followed it. For the first, G = "
     target = figure(update.numbers.target)
     return [(Run(words, FAINT), Run(target, BLUE)), _arithmetic(update, target)]
 
@@ -113,10 +113,15 @@ def _arithmetic(update: LearnedMove, target: str) -> Phrase:
     return Run(sum_), Run(figure(update.numbers.new), YELLOW)
 
 
+def _equals(symbol: str, text: str) -> str:
+    """No line is broken inside it."""
+    return f"{symbol}\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{text}"
+
+
 def _line(words: Phrase) -> Text:
     return Text(words, SIZE, most_lines=3)
 
 
-def _in_place(*lines: Widget) -> Either:
-    """With room kept for the most that is ever said, so that the level stays still."""
+def _with_room_kept(*lines: Widget) -> Either:
+    """For the most that is ever said, so that the level stays still."""
     return Either(Column(lines, height=5 * LINE), Column(lines, height=11 * LINE), 900)

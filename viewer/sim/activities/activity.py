@@ -45,6 +45,7 @@ class Activity:
     readings: ClassVar[tuple[str, ...]] = ("gamma", "value", "success", "return")
     goes_on_top: ClassVar[bool] = False  # of the last activity, which carries on under it
     writes_out: ClassVar[bool] = False  # an equation, even when no block is pointed at
+    shows_its_speed: ClassVar[bool] = False  # so that the top bar need not
     holds_the_level: ClassVar[bool] = False  # so that the user can only look
 
     def __init__(self, game: Game) -> None:

@@ -5,17 +5,19 @@ from functools import partial
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.viewer.sim import equation_text, fields
 from valuecraft.viewer.sim.activities.activity import Activity
-from valuecraft.viewer.sim.equation_text import Working
+from valuecraft.viewer.sim.equation_text import Working, figure
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.view.field import Field
-from valuecraft.viewer.view.panels import Panel, Text, phrase
+from valuecraft.viewer.view.panels import Panel, Reading, Text, phrase
 from valuecraft.world.text import counted
 
 
 class Homework(Activity):
     name = "Homework"
     about = "See your own values at work"
+    gestures = {"Point": "Your value, and the right one"}  # noqa: RUF012
+    readings = ("gamma", "value", "optimal", "success")
     holds_the_level = True
 
     def __init__(self, game: Game, card: Scorecard) -> None:
@@ -25,6 +27,13 @@ class Homework(Activity):
     @property
     def shown(self) -> Solved:
         return self._shown
+
+    def own_readings(self) -> dict[str, Reading]:
+        start = self.game.playback.episode.start
+        return {
+            "value": Reading("your V(start)", figure(self.card.guess.values[start])),
+            "optimal": Reading("right V(start)", figure(self.card.exact.values[start])),
+        }
 
     def field(self, lens: fields.Lens) -> partial[Field]:
         return partial(fields.marked, lens, self.shown, self.card)

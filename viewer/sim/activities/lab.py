@@ -3,22 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from math import inf
-
-import numpy as np
 
 from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.planners.table import PLANNERS
-from valuecraft.levels.policies import NAMED_POLICIES, load_policy, write_policy
 from valuecraft.teaching.scene import Scene
-from valuecraft.viewer.jobs import Job, Work
+from valuecraft.viewer.jobs import Work
 from valuecraft.viewer.sim import charts, equation_text, fields, narration
 from valuecraft.viewer.sim.activities.activity import Activity, Group, Opener
 from valuecraft.viewer.sim.equation import planner_equation
 from valuecraft.viewer.sim.equation_text import Working
 from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.planner_choice import PlannerChoice
 from valuecraft.viewer.sim.sliders import RuleSliders
-from valuecraft.viewer.sim.solved import Solved, carry_policy
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.sim.stepper import Step, Stepper
 from valuecraft.viewer.sim.timeline import Moment, Timeline
 from valuecraft.viewer.view.field import Field
 from valuecraft.viewer.view.panels import (
@@ -32,11 +30,8 @@ from valuecraft.viewer.view.panels import (
     Text,
     phrase,
 )
-from valuecraft.world.arrays import Floats
-from valuecraft.world.world import World
 
-STEPS_PER_SECOND = 1.8  # at first; a long run speeds up as it goes
-WIDTH = 290
+WIDTH, STATUS_HEIGHT = 290, 240
 
 
 class Lab(Activity):
@@ -51,17 +46,9 @@ class Lab(Activity):
     def __init__(self, game: Game, timeline: Timeline | None = None) -> None:
         super().__init__(game)
         self.sliders = RuleSliders(game.live, game.host.workers)
-        self.options = timeline.options if timeline else SolverOptions()
-        self.policy_name = "" if self.options.policy is None else "given"
-        self.moment = timeline.moment() if timeline else None
-        self.playing = False
-        self.last_sweep: int | None = None  # where playing stops, if before the end
-        self._policy_world = game.world  # whose states the options' policy is for
+        self.choice = PlannerChoice(timeline.options if timeline else SolverOptions(), game.world)
+        self.stepper = Stepper(game.host.workers, timeline, self._release_the_creeper)
         self._begun_on = game.live.solved
-        self._timeline = timeline  # which only the job touches
-        self._steps: list[Callable[[Timeline], None]] = []  # that are asked for, and not yet made
-        self._wanted = 0.0  # the place in the timeline to get to
-        self._job: Job[tuple[Timeline, Moment]] = Job(game.host.workers)
 
     @classmethod
     def prepare(cls, scene: Scene, solved: Solved) -> Work[Opener | None]:
@@ -69,136 +56,116 @@ class Lab(Activity):
             return cls if "sliders" in (scene.panels or ()) else None
         timeline = Timeline(solved, scene.solver_options)
         yield from timeline.run_to(scene.sweeps)
-        timeline.moment()
+        timeline.moment()  # which is slow, and is kept
 
         def opened(game: Game) -> Lab:
             lab = cls(game, timeline)
-            lab.playing, lab.last_sweep = scene.play, scene.last_sweep
+            lab.stepper.playing, lab.stepper.last_sweep = scene.play, scene.last_sweep
             game.playback.paused |= scene.play
             return lab
 
         return opened
 
+    @property
+    def has_a_planner(self) -> bool:
+        """If not, the optimal values are on show."""
+        return self.choice.options.method != "auto"
+
+    @property
+    def moment(self) -> Moment | None:
+        return self.stepper.moment
+
+    @property
+    def playing(self) -> bool:
+        return self.stepper.playing
+
+    def enter(self) -> None:
+        if self.has_a_planner:
+            self.game.playback.paused = True
+            if self._begun_on is not self.game.live.solved:
+                self._revise(self.choice)
+                self.stepper.moment = None  # it is of the level as it was
+
     def leave(self) -> None:
-        self.playing = False
-        self.game.playback.paused &= self.moment is None
+        self.sliders.stop_searching()
+        if self.has_a_planner:
+            self.stepper.pause()
+            self._release_the_creeper()
 
     def advance(self, seconds: float) -> None:
-        if self._begun_on is not self.game.live.solved:
-            self._begin(self.options, keep_place=True)
-        place = self.moment.place if self.moment and self._timeline else 0
-        if self.playing and self._timeline and not self._job.is_late:
-            slow_steps = 60 if self.options.planner.step == "Next" else 6
-            rate = STEPS_PER_SECOND * self.game.playback.speed * (1 + place / slow_steps)
-            self._wanted = max(self._wanted, place) + seconds * rate
-        has_work = not self._timeline or self._steps or self._wanted >= place + 1
-        if self.options.method != "auto" and has_work and not self._job.is_busy:
-            steps, self._steps = self._steps, []
-            self._job.request(self._stepped(self._timeline, steps), self._take)
+        if self.has_a_planner and self._begun_on is not self.game.live.solved:
+            self._revise(self.choice)
+        self.stepper.advance(seconds * self.game.playback.speed)
 
-    def _stepped(
-        self, timeline: Timeline | None, steps: list[Callable[[Timeline], None]]
-    ) -> Work[tuple[Timeline, Moment]]:
-        timeline = timeline or Timeline(self._begun_on, self._options_for(self._begun_on.world))
-        patience = self.game.host.workers.patience
-        yield from timeline.run_to(self._wanted, patience, self.last_sweep, self.playing)
-        for step in steps:
-            step(timeline)
-            yield
-        return timeline, timeline.moment()
-
-    def _take(self, result: tuple[Timeline, Moment]) -> None:
-        self._timeline, self.moment = result
-        if self._timeline.has_stopped:
-            self.game.playback.paused &= not self.playing
-            self.playing, self._wanted = False, 0
-
-    def _options_for(self, world: World) -> SolverOptions:
-        policy = self.options.policy
-        if self.policy_name in NAMED_POLICIES:
-            policy = load_policy(world, self.policy_name)
-        elif policy is not None and self._policy_world.cells is not world.cells:
-            policy = carry_policy(policy, self._policy_world, world)
-        return replace(self.options, policy=policy)
-
-    def _begin(self, options: SolverOptions, keep_place: bool = False) -> None:
-        """Begin again. To keep the place, hurry back to the same sweep, or to the end."""
-        if not keep_place:
-            self._wanted = 0
-        elif self._timeline and (moment := self.moment):
-            self._wanted = (
-                inf if moment.place and moment.is_last else max(self._wanted, moment.place)
-            )
-        self.options, self._begun_on = options, self.game.live.solved
-        self._timeline, self._steps = None, []
-        self._job.cancel()
-        if options.method == "auto":
-            self.moment = None
+    # What the user can do.
 
     def choose(self, method: str) -> None:
-        """Each method begins with its usual policy: none at all, random, or always north."""
-        self.playing, self.policy_name, self.game.playback.paused = False, "", method != "auto"
-        self._begin(replace(self.options, method=method, policy=None))
+        self._pause()
+        self.choice = self.choice.with_method(method)
+        if self.has_a_planner:
+            self.stepper.begin(self._timeline_maker())
+        else:
+            self.stepper.clear()
+            self._release_the_creeper()
 
     def next_method(self) -> None:
         methods = list(PLANNERS)
-        self.choose(methods[(methods.index(self.options.method) + 1) % len(methods)])
+        self.choose(methods[(methods.index(self.choice.options.method) + 1) % len(methods)])
 
-    def _stop(self) -> bool:
-        """With nothing to step through, begin value iteration. Returns whether there was any."""
-        self.playing, self._wanted, self.game.playback.paused = False, 0, True
-        if was_solved := self.options.method == "auto":
+    def make_step(self, step: Step) -> None:
+        if self.has_a_planner:
+            self._pause()
+            self.stepper.ask_for(step)
+        else:
             self.choose("value-iteration")
-        return not was_solved
-
-    def make_step(self, step: Callable[[Timeline], None]) -> None:
-        if self._stop():
-            self._steps.append(step)
 
     def toggle_playing(self) -> None:
-        playing = not self.playing
-        if self._stop() and playing and self.moment and self.moment.is_last:
-            self._begin(self.options)
-        self.playing = playing
+        was_playing = self.playing
+        if not self.has_a_planner:
+            self.choose("value-iteration")
+        elif self.stepper.is_at_the_end and not was_playing:
+            self.stepper.begin(self._timeline_maker())
+        self._pause()
+        self.stepper.playing = not was_playing
 
     def toggle_init(self) -> None:
-        """Each random start is a new one."""
-        self._stop()
-        if self.options.init == "random":
-            self._begin(replace(self.options, init="zero", seed=self.options.seed + 1))
-        else:
-            self._begin(replace(self.options, init="random"))
-
-    @property
-    def policy_shown(self) -> str:
-        planner = self.options.planner
-        is_drawn = planner.improves_policy and self.options.init == "random"
-        return self.policy_name or ("drawn" if is_drawn else planner.usual_policy)
+        if not self.has_a_planner:
+            self.choose("value-iteration")
+        self._pause()
+        self.choice = self.choice.with_other_init()
+        self.stepper.begin(self._timeline_maker())
 
     def next_policy(self) -> None:
-        if not self.options.planner.takes_a_policy:
+        if self.choice.options.planner.takes_a_policy:
+            self._revise(self.choice.with_next_policy())
+        else:
             self.choose("evaluate")
-            return
-        names, name = list(NAMED_POLICIES), self.policy_shown
-        if self.options.planner.usual_policy == "best":
-            names.insert(0, "best")
-        self.policy_name = names[(names.index(name) + 1) % len(names) if name in names else 0]
-        self._begin(replace(self.options, policy=None), keep_place=True)
 
     def click(self, state: int) -> None:
-        """While a policy is being evaluated, that turns one of its arrows clockwise."""
-        if self.moment is None or self.moment.evaluated is None:
+        if painted := self.choice.with_arrow_turned(self.game.world, state):
+            self._revise(painted)
+        else:
             super().click(state)
-            return
-        is_painted = self.options.policy is not None and self._policy_world is self.game.world
-        policy: Floats = np.array(self.options.policy if is_painted else self.moment.evaluated)
-        row = policy[state]
-        policy[state] = np.roll(row, 1) if row.max() == 1 else np.arange(len(row)) == 0
-        self.policy_name, self._policy_world = "painted", self.game.world
-        self._begin(replace(self.options, policy=policy), keep_place=True)
+
+    def _pause(self) -> None:
+        """Both the planner and the Creeper."""
+        self.stepper.pause()
+        self.game.playback.paused = True
+
+    def _release_the_creeper(self) -> None:
+        self.game.playback.paused = False
+
+    def _revise(self, choice: PlannerChoice) -> None:
+        self.choice = choice
+        self.stepper.begin_at_the_same_place(self._timeline_maker())
+
+    def _timeline_maker(self) -> Callable[[], Timeline]:
+        choice, solved = self.choice, self.game.live.solved
+        self._begun_on = solved
+        return lambda: Timeline(solved, choice.options_for(solved.world))
 
     def controls(self) -> list[Group]:
-        options, step = self.options, self.make_step
+        options, step = self.choice.options, self.make_step
         methods = [
             Button(
                 planner.label,
@@ -223,7 +190,7 @@ class Lab(Activity):
                 self.next_policy,
                 "The next policy",
                 ("7",),
-                label=f"Policy: {self.policy_shown}",
+                label=f"Policy: {self.choice.policy_label}",
             ),
         ]
         steps = [
@@ -241,6 +208,8 @@ class Lab(Activity):
             Button("Reset sliders", self.game.live.reset, "Reset the sliders", ("8",)),
         ]
         return [Group("Lab", steps), Group("Method", methods + first)]
+
+    # What is shown.
 
     @property
     def shown(self) -> Solved:
@@ -262,35 +231,38 @@ class Lab(Activity):
         return self.game.cache(_working)(self.moment, state)
 
     def panels(self) -> list[Panel]:
-        game, moment = self.game, self.moment
-        progress = moment.progress if moment else "These are the optimal values."
-        if self._job.is_late or (moment is None and not game.shown.solution.converged):
-            progress = "Solving…" if self._job.is_late else ""
-        words = Run(f"{progress} ".lstrip()), Run(narration.surprises(game, moment), YELLOW)
-        heading = Text(phrase(self.options.planner.label, YELLOW), 19)
-        status = Column((heading, Text(words, 16, lines=4, most_lines=9)), height=240)
-        if moment and moment.errors:
-            chart = game.cache(charts.errors)(moment)
-            status = Column((heading, Text(words, 16, lines=4, most_lines=4), chart), height=240)
+        sliders = self.sliders.widget(with_marks=not self.playing)
         return [
-            Panel("status", status, SIDES, WIDTH),
-            Panel(
-                "sliders", self.sliders.widget(with_marks=not self.playing), ANYWHERE[::-1], WIDTH
-            ),
+            Panel("status", self._status(), SIDES, WIDTH),
+            Panel("sliders", sliders, ANYWHERE[::-1], WIDTH),
         ]
+
+    def _status(self) -> Column:
+        moment = self.moment
+        heading = Text(phrase(self.choice.options.planner.label, YELLOW), 19)
+        surprises = narration.surprises(self.game, moment)
+        words = Run(f"{self._progress()} ".lstrip()), Run(surprises, YELLOW)
+        if moment and moment.errors:
+            text = Text(words, 16, lines=4, most_lines=4)
+            return Column((heading, text, self.game.cache(charts.errors)(moment)), STATUS_HEIGHT)
+        return Column((heading, Text(words, 16, lines=4, most_lines=9)), STATUS_HEIGHT)
+
+    def _progress(self) -> str:
+        if self.stepper.is_late or (self.has_a_planner and self.moment is None):
+            return "Solving…"
+        if self.moment:
+            return self.moment.progress
+        if self.game.live.solved.problem:
+            return ""
+        return "These are the optimal values. Pick a method, to see how they are found."
+
+    # What outlasts it.
 
     def lesson_keys(self) -> dict[str, object]:
         keys: dict[str, object] = {"sliders": True}
-        if self.moment is None:
-            return keys
-        options = self._options_for(self.game.world)
-        keys |= {"method": options.method, "sweeps": self.moment.place, "play": self.playing}
-        if options.init != "zero" or options.seed:
-            keys |= {"init": options.init, "seed": options.seed}
-        if self.policy_name in NAMED_POLICIES:
-            keys["policy"] = self.policy_name
-        elif options.policy is not None:
-            keys["policy"] = write_policy(self.game.world, options.policy)
+        if self.moment:
+            keys |= self.choice.lesson_keys(self.game.world)
+            keys |= {"sweeps": self.moment.place, "play": self.playing}
         return keys
 
     def carried_to(self, scene: Scene) -> Scene:

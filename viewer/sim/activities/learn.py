@@ -14,7 +14,15 @@ from valuecraft.viewer.sim.display import along
 from valuecraft.viewer.sim.equation_text import Working, figure
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.keys import ARROWS, Key
-from valuecraft.viewer.sim.practice import MOST_STATES, PACES, USUAL_PACE, Practice, worth
+from valuecraft.viewer.sim.practice import (
+    MOST_STATES,
+    PACES,
+    USUAL_PACE,
+    Pace,
+    Practice,
+    nearest_pace,
+    worth,
+)
 from valuecraft.viewer.sim.sliders import slider, stops_for
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.view.field import Field
@@ -50,7 +58,7 @@ class Learn(Activity):
     gestures = {"Point": "A block's learned and exact Q"}  # noqa: RUF012
     bar = ("Learner", "Steer", "Errors", "Visits", "Step", "Pause", "Values")
     readings = ("value", "optimal", "greedy", "wrong-arrows")
-    writes_out = True
+    writes_out = shows_its_speed = True
 
     def __init__(self, game: Game, practice: Practice | None = None) -> None:
         super().__init__(game)
@@ -68,9 +76,7 @@ class Learn(Activity):
             return None
         yield
         practice = Practice(solved, scene.learner_options)
-        practice.pace = min(
-            PACES, key=lambda pace: (abs(pace.hurries - scene.hurry), abs(pace.speed - scene.speed))
-        )
+        practice.pace = nearest_pace(Pace(scene.speed, scene.episodes_per_second))
         if scene.steer:
             practice.toggle_steering()
         return partial(cls, practice=practice)
@@ -87,7 +93,7 @@ class Learn(Activity):
         practice = self.practice
         practice.follow(self.game.live.solved)
         self.game.show(practice.shown)
-        if practice.pace.hurries:
+        if practice.pace.is_unseen:
             self._is_compiled.follow(partial(practice.compile, practice.method))
         is_fast = bool(self._is_compiled.result) and not self._is_compiled.is_busy
         practice.advance(seconds, self.game.playback, is_fast)
@@ -98,8 +104,7 @@ class Learn(Activity):
 
     @property
     def training(self) -> tuple[int, float]:
-        curve = self.practice.curve
-        return curve[-1].episode if curve else 0, self.practice.mean_return
+        return self.practice.episodes, self.practice.mean_return
 
     def field(self, lens: fields.Lens) -> partial[Field] | None:
         practice = self.practice
@@ -111,16 +116,14 @@ class Learn(Activity):
         return partial(fields.values, lens, practice.shown, exact, practice.changed)
 
     def own_readings(self) -> dict[str, Reading]:
-        learned, start, card = (
-            self.practice.learned,
-            self.game.playback.episode.start,
-            self.scorecard,
-        )
-        greedy = self._worth.follow(partial(worth, learned))
+        start, card = self.game.playback.episode.start, self.scorecard
+        greedy = self._worth.follow(partial(worth, self.practice.learned))
         return {
             "value": Reading("learned V", figure(self.game.shown.solution.values[start], 3)),
             "optimal": Reading("exact V", figure(self.practice.solved.solution.values[start], 3)),
-            "greedy": Reading("greedy policy", "…" if greedy is None else figure(greedy, 3)),
+            "greedy": Reading(
+                "greedy policy", "…" if greedy is None or self._worth.is_late else figure(greedy, 3)
+            ),
             "wrong-arrows": Reading("wrong arrows", f"{card.wrong.sum():,}" if card else "…"),
         }
 
@@ -138,7 +141,7 @@ class Learn(Activity):
 
     def panels(self) -> list[Panel]:
         practice = self.practice
-        done = counted(practice.curve[-1].episode if practice.curve else 0, "episode")
+        done = counted(practice.episodes, "episode")
         curve = Column(
             (
                 Text(phrase(practice.learner.label, YELLOW), 19),
@@ -146,10 +149,10 @@ class Learn(Activity):
                 self.game.cache(charts.returns)(tuple(practice.curve), practice.optimal),
             )
         )
-        speed, hurries = practice.pace
+        speed, rate = practice.pace
         pace = Slider(
             "speed",
-            f"≤ {hurries:,} episodes/s" if hurries else f"{speed:g}×",
+            f"≤ {rate:,} episodes/s" if rate else f"{speed:g}×",
             PACES.index(practice.pace) / (len(PACES) - 1),
             self._drag_speed,
             self.change_speed,
@@ -209,13 +212,15 @@ class Learn(Activity):
         return [Group("Learn", own), Group("Learner", [*learners, forget])]
 
     def press(self, key: Key) -> bool:
-        if steers := self.practice.steering and key.name in ARROWS and not key.shift:
-            self.practice.steer(self.game.rig.orbit.direction(list(ARROWS).index(key.name)))
-            self.game.playback.paused = False
-        return steers
+        if not self.practice.steering or key.name not in ARROWS or key.shift:
+            return False
+        action = self.game.rig.orbit.direction(list(ARROWS).index(key.name))
+        self.practice.steer(action, is_held=key.is_repeat)
+        self.game.playback.paused = False
+        return True
 
     def step(self) -> None:
-        if self.practice.pace.hurries:
+        if self.practice.pace.is_unseen:
             self.practice.pace = USUAL_PACE
             self.advance(0)
         super().step()
@@ -231,7 +236,7 @@ class Learn(Activity):
             "episodes": min(practice.runner.at.episode, 1_000_000),
             **{name: getattr(options, name) for name in practice.dials},
             "seed": practice.seed,
-            "hurry": practice.pace.hurries or False,
+            "hurry": practice.pace.episodes_per_second or False,
             "steer": practice.steering,
         }
 

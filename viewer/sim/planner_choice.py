@@ -1,0 +1,78 @@
+"""What the user has chosen in the lab: a method, its first values, and a policy."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.levels.policies import NAMED_POLICIES, load_policy, write_policy
+from valuecraft.viewer.sim.solved import carry_policy
+from valuecraft.world.world import World
+
+
+@dataclass(frozen=True, eq=False)
+class PlannerChoice:
+    options: SolverOptions
+    world: World  # whose states the options' policy is for
+    policy_name: str = ""  # unless it is the method's usual one
+
+    def options_for(self, world: World) -> SolverOptions:
+        """An edit may have changed the states since the policy was chosen."""
+        policy = self.options.policy
+        if self.policy_name in NAMED_POLICIES:
+            policy = load_policy(world, self.policy_name)
+        elif policy is not None and self.world.cells is not world.cells:
+            policy = carry_policy(policy, self.world, world)
+        return replace(self.options, policy=policy)
+
+    @property
+    def policy_label(self) -> str:
+        if self.policy_name:
+            return self.policy_name
+        if self.options.policy is not None:
+            return "given"
+        if self.options.planner.improves_policy and self.options.init == "random":
+            return "drawn"
+        return self.options.planner.usual_policy
+
+    def with_method(self, method: str) -> "PlannerChoice":
+        """Each method begins with its usual policy: none at all, random, or always north."""
+        return PlannerChoice(replace(self.options, method=method, policy=None), self.world)
+
+    def with_other_init(self) -> "PlannerChoice":
+        """Each random start is a new one."""
+        options = self.options
+        if options.init == "random":
+            return replace(self, options=replace(options, init="zero", seed=options.seed + 1))
+        return replace(self, options=replace(options, init="random"))
+
+    def with_next_policy(self) -> "PlannerChoice":
+        names = list(NAMED_POLICIES)
+        if self.options.planner.usual_policy == "best":
+            names.insert(0, "best")
+        place = names.index(self.policy_label) + 1 if self.policy_label in names else 0
+        options = replace(self.options, policy=None)
+        return PlannerChoice(options, self.world, names[place % len(names)])
+
+    def with_arrow_turned(self, world: World, state: int) -> "PlannerChoice | None":
+        """Clockwise, or to the north if it had several. None if no policy is being evaluated."""
+        evaluated = self.options_for(world).evaluated(world.mdp)
+        if evaluated is None:
+            return None
+        policy, chances = evaluated.copy(), evaluated[state]
+        if chances.max() == 1:
+            policy[state] = np.roll(chances, 1)
+        else:
+            policy[state] = np.arange(len(chances)) == 0
+        return PlannerChoice(replace(self.options, policy=policy), world, "painted")
+
+    def lesson_keys(self, world: World) -> dict[str, object]:
+        options = self.options_for(world)
+        keys: dict[str, object] = {"method": options.method}
+        if options.init != "zero" or options.seed:
+            keys |= {"init": options.init, "seed": options.seed}
+        if self.policy_name in NAMED_POLICIES:
+            keys["policy"] = self.policy_name
+        elif options.policy is not None:
+            keys["policy"] = write_policy(world, options.policy)
+        return keys
