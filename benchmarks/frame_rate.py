@@ -64,9 +64,7 @@ def main(names: list[str]) -> None:
     window, results = TimedWindow(Scene(vc.load())), {}
     window.step()
     print(window.app.win.get_gsg().get_driver_renderer(), window.display.size)
-    print(
-        f"95th percentile of our own ms / frames a second. Targets: {MOST_MILLISECONDS} / {LEAST_RATE}"
-    )
+    print("Our own milliseconds in 95% of frames / frames a second.")
     print(" " * 14, *(f"{case:>10}" for case in CASES))
     for name in names or Catalog().bundled():
         for case, (keys, each_frame) in CASES.items():
@@ -84,12 +82,9 @@ def main(names: list[str]) -> None:
         )
     for case in CASES:
         own, rates = np.array([each for (_, of), each in results.items() if of == case]).T
-        met = (
-            f"{(own < MOST_MILLISECONDS).sum()} and {(rates >= LEAST_RATE).sum()} of {len(own)} met"
-        )
-        print(
-            f"{case:12} median {np.median(own):4.1f}, most {own.max():4.1f} ms; least {rates.min():.0f}/s; {met}"
-        )
+        met = (own < MOST_MILLISECONDS) & (rates >= LEAST_RATE)
+        print(f"{case:12} median {np.median(own):4.1f} ms, most {own.max():4.1f};", end=" ")
+        print(f"least {rates.min():.0f} a second; both targets met on {met.sum()} of {len(met)}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from typing import Any
 import tomli
 import webencodings
 
+from valuecraft.levels import large_layers
 from valuecraft.levels.schema import quote
 from valuecraft.world.errors import InputError
 from valuecraft.world.text import printable
@@ -70,7 +71,9 @@ class Source:
             raise (binary if b"\0" in data else old) from None
         if "\0" in text:
             raise binary
-        return cls(str(path), unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text)))
+        return cls(
+            str(path), unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+        )
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"
@@ -91,7 +94,7 @@ class Source:
 
     def as_toml(self) -> dict[str, Any]:
         try:
-            return tomli.loads(self.text)
+            return _parsed(self.text)
         except tomli.TOMLDecodeError as error:
             raise self._syntax_error(error) from None
         except RecursionError:
@@ -128,3 +131,13 @@ class Source:
                 problem = f"{quote(setting[1].strip(_QUOTES))} is set twice. Keep one."
                 return self.error(problem, self.line_at(setting.start()))
         return self.error(f"a key of {quote(line.strip())} is set twice. Keep one.", error.lineno)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    rest, layers = large_layers.lift_out(text)
+    with suppress(tomli.TOMLDecodeError):  # which is raised again below, at its true line
+        if layers and (places := large_layers.places_in(document := tomli.loads(rest), layers)):
+            for y, inside in places.items():
+                document["layers"][y] = inside.removeprefix("\n")
+            return document
+    return tomli.loads(text)

@@ -8,6 +8,7 @@ import numpy as np
 import tomlkit
 from tomlkit.items import String
 
+from valuecraft.levels import large_layers
 from valuecraft.levels.columns import AIR, unstack
 from valuecraft.levels.grid import symbols
 from valuecraft.levels.legend import inline_table, tidy
@@ -27,7 +28,6 @@ _REMOVED = (
 _REMOVED_KEY = re.compile(
     rf"""(?m)^[ \t]*['"]?\w+['"]?[ \t]*=[ \t]*['"]+{_REMOVED}['"]+[ \t]*\n?"""
 )
-_LARGE_LAYER = re.compile(r'(?m)^"""(\n[^"\\=]{2000,}+)"""')
 
 
 def write_level(level: Level, over: Source) -> str:
@@ -52,13 +52,11 @@ def write_level(level: Level, over: Source) -> str:
 
 
 def _parsed(text: str) -> Any:
-    """tomlkit takes a second for every few million characters, so large layers go round it."""
-    large = _LARGE_LAYER.findall(text)
-    document: Any = tomlkit.parse(_LARGE_LAYER.sub('"""<layer>"""', text))
-    places = [y for y, layer in enumerate(document.get("layers", ())) if layer == "<layer>"]
-    if len(places) != len(large):  # what looked like a layer was something else
+    rest, layers = large_layers.lift_out(text)
+    document: Any = tomlkit.parse(rest)
+    if (places := large_layers.places_in(document, layers)) is None:
         return tomlkit.parse(text)
-    for y, inside in zip(places, large, strict=True):
+    for y, inside in places.items():
         document["layers"][y] = tomlkit.string(inside, multiline=True, escape=False)
     return document
 

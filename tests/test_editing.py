@@ -66,7 +66,6 @@ def test_building_raising_and_growing():
     assert (user.world.level.start, user.start_value) == ((1, 1, 1), pytest.approx(0.729))
 
 
-@pytest.mark.xfail(reason="the camera does not make room for it", strict=True)
 def test_raised_ground_stays_in_view():
     user = Builder(flat("S...G"))
     for y in (1, 2, 3):

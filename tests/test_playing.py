@@ -191,7 +191,6 @@ def test_the_help_leaves_out_a_key_that_now_does_something_else():
     assert "S One step" in user.text("help") and "Back to" not in user.text("help")
 
 
-@pytest.mark.xfail(reason="docs/window.md has the old wording", strict=True)
 def test_the_manual_lists_every_key():
     page = (ROOT / "docs" / "window.md").read_text("utf-8")
     guides = [controls.guide(turned_to(kind).sim) for kind in ACTIVITIES]

@@ -42,6 +42,7 @@ class Level:
     hidden_description: str | None = None  # the file's own, while another is shown in its place
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "blocks", np.ascontiguousarray(self.blocks))  # for `ground`
         freeze(self)
 
     @property

@@ -49,13 +49,17 @@ class Terrain:
         height = matter.shape[1]
         y = np.arange(height, dtype=np.min_scalar_type(-height - 1))[:, None]
         air = self.free & ~self.liquid
-        self.first_thing_down = np.maximum.accumulate(np.where(air, VOID, y), axis=1)
+        self.first_thing_down = np.where(air, VOID, y)
         # It floats up to the top of a liquid, but never out of lava into water.
         deadly = level.table(lambda block: block.ends or block.respawn)[level.blocks]
         self.deadly = self.liquid & np.pad(np.ascontiguousarray(deadly), ((0, 0), (0, SKY), (0, 0)))
         self.is_top = self.liquid & ~np.where(self.deadly, _over(self.deadly), _over(self.liquid))
-        tops = np.where(self.is_top, y, height)
-        self.top_of_liquid = np.minimum.accumulate(tops[:, ::-1], axis=1)[:, ::-1].copy()
+        self.top_of_liquid = tops = np.where(self.is_top, y, height)
+        # A layer at a time: numpy's `accumulate` is slower, and holds up every other thread.
+        for layer in range(1, height):
+            things = self.first_thing_down
+            np.maximum(things[:, layer], things[:, layer - 1], out=things[:, layer])
+            np.minimum(tops[:, -1 - layer], tops[:, -layer], out=tops[:, -1 - layer])
 
     def resting_places(self) -> Bools:
         """Where the Creeper's feet can come to rest. A liquid counts as the cell above it."""

@@ -50,4 +50,4 @@ def label(value: float, decimals: int = 2) -> str:
 
 
 def _short_exponent(text: str) -> str:
-    return re.sub(r"e\+?(-?)0*", r"e\1", text)
+    return re.sub(r"e\+?(-?)0*", r"e\1", text) if "e" in text else text

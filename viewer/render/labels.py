@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from valuecraft.viewer.drawing.digits import digits_width
 from valuecraft.viewer.drawing.lettering import INK, Lettering, Letterings
-from valuecraft.viewer.drawing.mesh import WHITE, Colour, Layer
+from valuecraft.viewer.drawing.mesh import NOTHING, WHITE, Colour, Layer
 from valuecraft.viewer.space.camera import Box, Camera
 from valuecraft.viewer.space.ground import opaque_kinds
 from valuecraft.viewer.space.survey import Floor
@@ -231,6 +231,8 @@ def rewards(letterings: Letterings, spots: Spots, field: Field) -> Layer:
 def tags(letterings: Letterings, spots: Spots) -> Layer:
     """Words for the wind, and for blocks that send the Creeper back, if there is room for them."""
     shown = spots.floor.features.tags if spots.room > 3.3 * spots.smallest else []
+    if not shown:
+        return Layer(NOTHING, kind="screen")
     size = round(min(0.9 * spots.height, 0.22 * spots.room))
     return plates(
         letterings,

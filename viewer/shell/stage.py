@@ -10,6 +10,7 @@ from PIL import Image
 from valuecraft.viewer.drawing.mesh import Layer, Quads, Texture
 from valuecraft.viewer.renderer import Frame
 from valuecraft.viewer.space.camera import Camera
+from valuecraft.world.arrays import Ints
 
 _VERTEX = np.dtype([("place", "f4", 3), ("colour", "u1", 4), ("uv", "f4", 2)])
 _TRIANGLES = np.array([0, 1, 2, 0, 2, 3], dtype=np.uint32)
@@ -65,7 +66,7 @@ class Stage:
             if version < 0:
                 copy.setup_2d_texture(*texture.size.tolist(), p3d.Texture.T_unsigned_byte, form)
             # The top row comes first, so v runs downwards.
-            copy.set_ram_image_as(pixels.ravel(), "A" if pixels.ndim == 2 else "RGBA")
+            copy.set_ram_image(pixels.ravel() if pixels.ndim == 2 else _as_bgra(pixels))
         return copy
 
     def photograph(self, frame: Frame) -> Image.Image:
@@ -130,6 +131,13 @@ class _Slot:
         if texture is not self.texture:
             self.texture = texture
             self.path.set_texture(texture, self.sampler)
+
+
+def _as_bgra(pixels: Ints) -> Ints:
+    """The engine's own order. It takes five times as long to swap red and blue itself."""
+    swapped = pixels.copy()
+    swapped[..., 0], swapped[..., 2] = pixels[..., 2], pixels[..., 0]
+    return swapped.ravel()
 
 
 def _sampler(layer: Layer) -> Any:

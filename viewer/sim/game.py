@@ -26,6 +26,8 @@ from valuecraft.world.blocks import Cell
 from valuecraft.world.level import VARIABLE_RULES, Level
 from valuecraft.world.world import NO_STATE, World
 
+ODDS_LIMIT = 70_000  # states; in more, the odds of a policy that wanders can take minutes
+
 
 class Game:
     def __init__(self, scene: Scene, solved: Solved, host: Host, display: Display) -> None:
@@ -90,7 +92,7 @@ class Game:
 
     def reframe(self) -> None:
         old, new = self.framed.world.level.blocks.shape, self.world.level.blocks.shape
-        if old[::2] != new[::2] or new[1] > old[1] + 1:
+        if old[::2] != new[::2] or new[1] > old[1]:
             self.framed = self.shown.survey
 
     def move_creepers(self, seconds: float) -> None:
@@ -148,8 +150,14 @@ class Game:
         self.cutaway, words = cutaway.after(self.shown.survey, self.cutaway, feet)
         self.display.say(words)
 
+    @property
+    def can_have_odds(self) -> bool:
+        return self.shown.solution.is_optimal or self.world.mdp.n_states <= ODDS_LIMIT
+
     def odds(self) -> Odds | None:
-        """From where the episode began. None while they are being worked out."""
+        """From where the episode began. None while they are being worked out, or can't be."""
+        if not self.can_have_odds:
+            return None
         found = self._odds.follow(
             partial(odds_from, self.shown.solution, self.playback.episode.start)
         )
