@@ -71,9 +71,8 @@ class Source:
             raise (binary if b"\0" in data else old) from None
         if "\0" in text:
             raise binary
-        return cls(
-            str(path), unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
-        )
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return cls(str(path), unicodedata.normalize("NFC", text))
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         place = self.name if line is None else f"{self.name}, line {line}"

@@ -150,10 +150,7 @@ def test_the_scene_stays_live_and_an_edit_is_not_lost():
         "equation = true",
         'method = "value-iteration"\nsliders = true\noverlays = ["values"]',
         'method = "sarsa"\nequation = true\noverlays = ["q"]',
-        pytest.param(
-            "ledger = true",
-            marks=pytest.mark.xfail(reason="the ledger is not told that this is a question"),
-        ),
+        "ledger = true",
     ],
 )
 def test_no_frame_of_a_question_gives_the_start_s_value_away(keys, tmp_path):

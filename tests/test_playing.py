@@ -195,4 +195,5 @@ def test_the_manual_lists_every_key():
     page = (ROOT / "docs" / "window.md").read_text("utf-8")
     guides = [controls.guide(turned_to(kind).sim) for kind in ACTIVITIES]
     rows = {row for guide in guides for rows in guide.values() for row in rows}
+    rows -= {("+ or =", "Larger text"), ("-", "Smaller text")}  # what the editor leaves them
     assert [row for row in sorted(rows) if "| {} | {} |".format(*row) not in page] == []

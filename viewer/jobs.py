@@ -3,6 +3,7 @@
 Work is a generator. At each `yield` it can be paused or given up, and it returns its result.
 """
 
+import atexit
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -101,9 +102,22 @@ class Threads(Workers):
     def __init__(self) -> None:
         super().__init__()
         self._between_frames = Event()
+        self._threads: list[Thread] = []
+        atexit.register(self.stop)  # Python can crash if it ends under a thread in compiled code
 
     def start(self, task: Task[Any], is_spare: bool) -> None:
-        Thread(target=task.run, args=[self._between_frames.wait], daemon=True).start()
+        thread = Thread(target=task.run, args=[self._between_frames.wait], daemon=True)
+        self._threads = [*filter(Thread.is_alive, self._threads), thread]
+        thread.start()
+
+    def stop(self, seconds: float | None = None) -> bool:
+        """Give up each job at its next step. Returns whether they all ended in time."""
+        for job in self.busy:
+            job.cancel()
+        self._between_frames.set()
+        for thread in self._threads:
+            thread.join(seconds)
+        return not any(map(Thread.is_alive, self._threads))
 
     @contextmanager
     def frame(self) -> Iterator[None]:

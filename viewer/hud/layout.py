@@ -28,7 +28,7 @@ class Placed(NamedTuple):
     drawn: Drawn
     left: int
     top: int
-    stretch: int = 0  # downwards, to fill its column
+    stretch: int = 0  # downwards, to fill its column or its row
 
     @property
     def box(self) -> Box:
@@ -104,9 +104,15 @@ class Layout:
                 stretch = max(bottom - y, 0) if drawn is column[-1] else 0
                 placed[panel.name] = Placed(drawn, x, y - drawn.height, stretch)
             left, right = (left + width, right) if side == "left" else (left, right - width)
-        for panel in at("under"):
-            bottom -= (drawn := self._fitted(panel, right - left, (bottom - top) / 2)).height
-            placed[panel.name] = Placed(drawn, left, bottom)
+        if under := at("under"):
+            width = (right - left) // len(under)
+            row = [self._fitted(panel, width, (bottom - top) / 2) for panel in under]
+            tallest = max(drawn.height for drawn in row)
+            bottom -= tallest
+            for place, (panel, drawn) in enumerate(zip(under, row, strict=True)):
+                placed[panel.name] = Placed(
+                    drawn, left + place * width, bottom, tallest - drawn.height
+                )
 
         gap, (width, height) = GAP * self.scale, self.size
         room = max(right - left - 2 * gap, width / 5), max(bottom - top - 2 * gap, height / 5)

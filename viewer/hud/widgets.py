@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.viewer.drawing.mesh import SQUARE
 from valuecraft.viewer.hud.canvas import BACKGROUND, BUTTON, EDGE, WELL, Canvas
 from valuecraft.viewer.space.camera import Box
@@ -195,10 +196,10 @@ def _reading(c: Canvas, reading: p.Reading, x: float, y: float, width: float) ->
 def _legend(c: Canvas, legend: p.Legend, x: float, y: float, width: float) -> float:
     scale, width = legend.scale, width - c.px(14)
     word = LEGEND_WORDS.get(scale.of, scale.of) + (" (log)" if scale.least else "")
-    low = ("≤ " if scale.clipped else "") + number(scale.low + scale.least, 3)
+    low = ("≤ " if scale.clipped else "") + with_minus_signs(number(scale.low + scale.least, 3))
     c.write(x + width / 2, y + c.px(7), phrase(word, FAINT), 14, align=0.5)
     left = c.write(x, y + c.px(29), phrase(low), 16) + c.px(6)
-    high = phrase(number(scale.high, 3))
+    high = phrase(with_minus_signs(number(scale.high, 3)))
     c.write(x + width, y + c.px(29), high, 16, align=1)
     length = width + x - c.width(high, 16) - c.px(6) - left
     c.fill(Box(left - 1, y + c.px(21) - 1, length + 2, c.px(16) + 2), FAINT)

@@ -1,6 +1,7 @@
 """The real window: it passes events to a session, and frames to the stage."""
 
 import gc
+import os
 import sys
 from datetime import datetime
 from typing import Any
@@ -10,7 +11,7 @@ from PIL import Image
 from platformdirs import user_pictures_path
 
 from valuecraft.levels import files
-from valuecraft.viewer.jobs import Job, in_one_step
+from valuecraft.viewer.jobs import Job, Threads, in_one_step
 from valuecraft.viewer.session import Pixel, Session
 from valuecraft.viewer.shell import engine
 from valuecraft.viewer.shell.autosave import Autosave
@@ -77,6 +78,10 @@ class Window:
         finally:
             if autosave.close(knowingly="quit" in self.display.requests):
                 print("Your unsaved edits will be offered back at the next start.", file=sys.stderr)
+            workers = self.sim.host.workers
+            is_leaving = isinstance(sys.exception(), SystemExit | KeyboardInterrupt)
+            if is_leaving and isinstance(workers, Threads) and not workers.stop(seconds=0.3):
+                os._exit(0)  # no one wants to wait for a solve that will never be shown
 
     def step(self) -> None:
         self.app.step()

@@ -8,7 +8,7 @@ import numpy as np
 from valuecraft.viewer.sim import controls, fields, tables
 from valuecraft.viewer.sim.animation import actors_of
 from valuecraft.viewer.sim.dialogs.menu import Menu
-from valuecraft.viewer.sim.equation_text import WIDTH, Working
+from valuecraft.viewer.sim.equation_text import Working
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.viewer.sim.status_bar import status_bar
 from valuecraft.viewer.space.ground import Ground
@@ -109,13 +109,22 @@ def _panels(
     panels += [each for each in sim.activity.panels() if wanted is None or each.name in wanted]
     if game.crowd:
         panels.append(
-            Panel("tally", tables.tally(game.crowd.tally(), game.odds()), SIDES[::-1], 300)
+            Panel(
+                "tally",
+                tables.tally(game.crowd.tally(), None if sim.scene.hides_answer else game.odds()),
+                SIDES[::-1],
+                300,
+            )
         )
     elif game.ledger_open:
-        panels.append(Panel("ledger", tables.ledger(game), SIDES[::-1], 310))
+        panels.append(
+            Panel("ledger", tables.ledger(game, sim.scene.hides_answer), SIDES[::-1], 310)
+        )
     if working:
         panels.append(
-            Panel("equation", working.contents, ANYWHERE if is_docked else ("spare",), WIDTH)
+            Panel(
+                "equation", working.contents, ANYWHERE if is_docked else ("spare",), working.width
+            )
         )
 
     is_low = display.pointer is not None and display.pointer[1] > 0.9 * display.size[1]

@@ -34,6 +34,7 @@ class Working:
     contents: Widget
     states: tuple[int, ...] = ()  # those that it is about
     successors: tuple[int, ...] = ()  # and those that they lead to
+    width: float = WIDTH
 
 
 def maths(text: str, ink: Ink = WHITE) -> Phrase:

@@ -14,7 +14,10 @@ OF_THE_ODDS = {"success", "death", "mean-steps"}
 
 def status_bar(activity: Activity, scene: Scene, scale: Scale | None, names_file: bool) -> Panel:
     game, names = activity.game, _chosen(activity, scene)
-    found = _readings(game, needs_odds=not OF_THE_ODDS.isdisjoint(names)) | activity.own_readings()
+    found = (
+        _readings(game, needs_odds=game.can_have_odds and not OF_THE_ODDS.isdisjoint(names))
+        | activity.own_readings()
+    )
     is_usual = scene.readings is None and not game.display.shows_every_reading
     if is_usual and found.get("success") == Reading("success", "100%"):
         del found["success"]  # which goes without saying

@@ -30,7 +30,7 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
     learned, exact, name = card.guess, card.exact, short(world.name(state))
     assert isinstance(learned, Learned)
     if learned.mdp.terminal[state]:
-        return Working(
+        return _working(
             _with_room_kept(_line(phrase(f"V({name}) = 0. The episode is over here."))), (state,)
         )
     rows = tuple(
@@ -52,14 +52,14 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
         Run(f"    exact {figure(exact.values[state])}{verdict}", FAINT),
     )
     table = Table(rows, SIZE, banded=tuple(learned.arrows[state].nonzero()[0].tolist()))
-    return Working(_with_room_kept(_line(title), table), (state,))
+    return _working(_with_room_kept(_line(title), table), (state,))
 
 
 def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise: str) -> Working:
     rule = phrase(f"Q(s, a) ← Q(s, a) + α [{learner.target} − Q(s, a)]")
     if update is None:
         advice = "Point at a block to compare what it believes with the exact answer."
-        return Working(
+        return _working(
             _with_room_kept(*map(_line, (rule, phrase(otherwise, FAINT), phrase(advice, FAINT))))
         )
     move = update.move
@@ -75,7 +75,7 @@ def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise
     )
     rest = _monte_carlo(update) if learner.waits_for_the_end else _one_step(world, learner, update)
     successors = (move.next_state,) if move.next_state < len(world.cells) else ()
-    return Working(_with_room_kept(*map(_line, (rule, told, *rest))), (move.state,), successors)
+    return _working(_with_room_kept(*map(_line, (rule, told, *rest))), (move.state,), successors)
 
 
 def _one_step(world: World, learner: Learner, update: LearnedMove) -> list[Phrase]:
@@ -119,9 +119,15 @@ def _equals(symbol: str, text: str) -> str:
 
 
 def _line(words: Phrase) -> Text:
-    return Text(words, SIZE, most_lines=3)
+    return Text(words, SIZE, most_lines=4)
 
 
 def _with_room_kept(*lines: Widget) -> Either:
     """For the most that is ever said, so that the level stays still."""
-    return Either(Column(lines, height=5 * LINE), Column(lines, height=11 * LINE), 900)
+    return Either(Column(lines, height=5 * LINE), Column(lines, height=13 * LINE), 900)
+
+
+def _working(
+    contents: Widget, states: tuple[int, ...] = (), successors: tuple[int, ...] = ()
+) -> Working:
+    return Working(contents, states, successors, width=350)

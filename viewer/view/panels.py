@@ -20,7 +20,7 @@ Edge = Literal[
     "bottom",
     "left",
     "right",
-    "under",  # the level, between the columns
+    "under",  # the level, side by side between the columns
     "whole",  # in place of the level. From here on they take no room from it
     "spare",  # wherever it hides least
     "button",  # beside its anchor

@@ -166,7 +166,7 @@ class Learn(Activity):
             if name in practice.learner.parameters
         ]
         return [
-            Panel("curve", curve, SIDES, WIDTH),
+            Panel("curve", curve, (*SIDES, "under"), WIDTH),
             Panel("dials", Grid((pace, *dials), 200), ANYWHERE[::-1], WIDTH),
         ]
 
