@@ -62,7 +62,7 @@ def test_building_raising_and_growing():
     assert user.start_value == 0
     user.use("y", 3, y=3)
     assert user.start_value == pytest.approx(0.729)
-    user.click("Settings", "Grow west", "Grow north")
+    user.click("Settings", "Set size", "Grow west", "Grow north")
     assert (user.world.level.start, user.start_value) == ((1, 1, 1), pytest.approx(0.729))
 
 

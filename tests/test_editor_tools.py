@@ -134,7 +134,7 @@ def test_tab_passes_over_a_setting_that_has_just_gone():
 
 def test_a_block_that_an_undo_takes_out_of_the_level_loses_its_form():
     user = Builder(flat("S.G"))
-    user.click("Settings", "Grow east")
+    user.click("Settings", "Set size", "Grow east")
     take(user, "Block settings")
     user.wait(1)
     user.click((3, 1, 0))
@@ -289,7 +289,7 @@ def test_save_as_needs_a_name_and_writes_nothing_if_cancelled(documents):
 @pytest.mark.parametrize("grid", ["map", "layers"])
 def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
     user = Builder("creeper", "ctrl+n")
-    user.click("Settings", "Shrink south", "Grow east", "Set wind_direction")
+    user.click("Settings", "Set size", "Shrink south", "Grow east", "Set wind_direction")
     typed = {
         "title": 'Café "γ"',
         "description": "Made in the window.",

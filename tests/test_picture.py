@@ -200,6 +200,7 @@ def test_the_font_has_what_equations_need():
 def test_another_script_comes_from_a_system_font():
     """matplotlib always brings one that has Hebrew."""
     assert list(font().pieces("A שלום עולם!")) == ["A", " ", "שלום עולם", "!"]
+    assert font().mask("ש 迷", 20).tobytes() != font().mask("ל 迷", 20).tobytes()
     assert font().mask("ש", 20).tobytes() != font().mask("ל", 20).tobytes()
 
 

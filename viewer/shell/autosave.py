@@ -82,7 +82,7 @@ class Autosave:
             file = level.file or level.imported_from
             question = Question(
                 f"Unsaved edits to {file.name if file else 'a new level'} were left on "
-                f"{copy.written:%d %B at %H:%M}.",
+                f"{copy.written.day} {copy.written:%B at %H:%M}.",
                 ("Bring them back", partial(self._open, copy, level)),
                 ("Discard them", discard),
                 ("Ask me next time", self._offer_next),

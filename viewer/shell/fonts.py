@@ -1,5 +1,8 @@
 """Drawing the font's master letters with Pillow. Other scripts come from the system's fonts."""
 
+import unicodedata
+from itertools import accumulate
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -17,9 +20,13 @@ class _Foundry:
         self.found: list[str] = []  # system fonts that have served before
 
     def draw(self, piece: str) -> Ints:
-        font = self.own if piece[0] in CHARACTERS else self._system_font(piece)
-        master = Image.new("L", (round(font.getlength(piece)) + 2 * MARGIN, HEIGHT))
-        ImageDraw.Draw(master).text((MARGIN, BASELINE), piece, 255, font, anchor="ls")
+        stretches = [(piece, self.own)]
+        if piece[0] not in CHARACTERS:
+            stretches = [(text, self._system_font(text)) for text in _by_script(piece)]
+        widths = [round(font.getlength(text)) for text, font in stretches]
+        master = Image.new("L", (sum(widths) + 2 * MARGIN, HEIGHT))
+        for (text, font), left in zip(stretches, accumulate(widths, initial=MARGIN), strict=False):
+            ImageDraw.Draw(master).text((left, BASELINE), text, 255, font, anchor="ls")
         return np.asarray(master)
 
     def _system_font(self, piece: str) -> ImageFont.FreeTypeFont:
@@ -41,3 +48,15 @@ class _Foundry:
             except (OSError, RuntimeError):  # it has gone, or has pictures at only one size
                 continue
         return self.own
+
+
+def _by_script(piece: str) -> list[str]:
+    """A character's name begins with its script. Spaces go with the stretch before them."""
+    stretches, script = [], None
+    for character in piece:
+        name = unicodedata.name(character, "?").split()[0]
+        if name != script and character != " ":
+            stretches.append("")
+            script = name
+        stretches[-1] += character
+    return stretches

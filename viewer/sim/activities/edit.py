@@ -4,11 +4,10 @@ from functools import partial
 
 from valuecraft.levels import edits, settings
 from valuecraft.viewer.jobs import Job
-from valuecraft.viewer.sim import fields, narration, tables
+from valuecraft.viewer.sim import fields, narration, setting_panels, tables
 from valuecraft.viewer.sim.activities.activity import Activity, Group
 from valuecraft.viewer.sim.brush import BREAK, Brush, Tool
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
-from valuecraft.viewer.sim.form import Form
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.sliders import slider
@@ -19,7 +18,6 @@ from valuecraft.viewer.view.panels import (
     YELLOW,
     Button,
     Column,
-    Grid,
     Panel,
     Phrase,
     Row,
@@ -30,13 +28,10 @@ from valuecraft.viewer.view.panels import (
 from valuecraft.world.blocks import Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
-from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import signed
 
 REWARDS = (-100, -10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, 0, None, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100)
 WINDS = tuple(range(10))
-FORM_WIDTH = 390
-RIGHT_OR_LEFT = SIDES[::-1]
 
 
 class Edit(Activity):
@@ -103,9 +98,6 @@ class Edit(Activity):
     def toggle_settings(self) -> None:
         self.shows_settings, self.selected = not self.shows_settings, None
 
-    def close_settings(self) -> None:
-        self.shows_settings, self.selected = False, None
-
     def press(self, key: Key) -> bool:
         """Escape closes what is open, before it leaves the editor."""
         if key.name != "escape":
@@ -113,17 +105,14 @@ class Edit(Activity):
         if self.teleport_from:
             self.teleport_from = None
         elif self.shows_settings or self.selected:
-            self.close_settings()
+            self.shows_settings, self.selected = False, None
         else:
             return False
         return True
 
-    def resize(self, side: str, by: int) -> None:
-        self.history.change(edits.resize(self.history.level, side, by))
-        self.selected = self.teleport_from = None
-
     def _select(self, level: Level, cell: Cell) -> Level:
-        self.selected, self.shows_settings = cell, False
+        """A second click on the same block closes its settings."""
+        self.selected, self.shows_settings = None if cell == self.selected else cell, False
         return level
 
     def _pay(self, level: Level, cell: Cell) -> Level:
@@ -199,21 +188,21 @@ class Edit(Activity):
     def panels(self) -> list[Panel]:
         game, panels = self.game, [Panel("hotbar", self._hotbar(), ("bottom",))]
         if self.shows_settings:
-            panels.append(self._level_form())
+            panels.append(setting_panels.level_panel(game))
         elif self.selected:
-            panels.append(self._block_form(self.selected))
+            panels.append(setting_panels.block_panel(game, self.selected))
         if game.display.shows("changes"):
             table = self._table.follow(
                 partial(tables.comparison, game.live.before, game.live.solved)
             )
             if table is None or self._table.is_late:
                 table = Column((Text(phrase("Solving…", FAINT)),), height=115)
-            panels.append(Panel("comparison", table, RIGHT_OR_LEFT, 290))
+            panels.append(Panel("comparison", table, SIDES[::-1], 290))
         return panels
 
     def _hotbar(self) -> Widget:
         slots = self.brush.hotbar()
-        items: list[Widget] = [*slots, Text(self._hint(), 16, most_lines=2)]
+        items: list[Widget] = [*slots, Text(self._hint(), 16, most_lines=2, height=25)]
         if self.brush.tool is self.reward_tool:
             text = "none" if self.reward is None else signed(self.reward)
             tip = "Paid on arriving, in place of the step reward"
@@ -236,51 +225,3 @@ class Edit(Activity):
 
     def _choose_wind(self, wind: int) -> None:
         self.wind = wind
-
-    def _level_form(self) -> Panel:
-        form = Form(
-            self.game.display,
-            lambda: settings.level_settings(self.game.live.with_sliders(self.level)),
-            self._set_for_level,
-        )
-        width, _, depth = self.level.blocks.shape
-        size = Text(phrase(f"Size: {width} × {depth}", YELLOW), 17)
-        lines = [*form.lines(), size, Grid(self._size_buttons(), 80)]
-        return self._form_panel("This level", lines)
-
-    def _size_buttons(self) -> tuple[Button, ...]:
-        return tuple(
-            Button(
-                f"{verb} {side}",
-                partial(self.resize, side, by),
-                f"{verb} the level by a row at its {side} edge",
-                label=f"{side.capitalize()} {sign}",
-            )
-            for verb, sign, by in (("Grow", "+", 1), ("Shrink", "−", -1))
-            for side in DIRECTIONS
-        )
-
-    def _block_form(self, cell: Cell) -> Panel:
-        form = Form(
-            self.game.display,
-            lambda: settings.block_settings(self.level, cell),
-            partial(self._set_for_block, cell),
-        )
-        name, (x, y, z) = edits.block_at(self.level, cell).name, cell
-        return self._form_panel(f"{name.capitalize()} at {x},{y + 1},{z}", form.lines())
-
-    def _form_panel(self, title: str, lines: list[Widget]) -> Panel:
-        close = Button("Close settings", self.close_settings, label="Close")
-        heading = Row((Text(phrase(title, YELLOW), 19, height=32), close), grows=0)
-        return Panel("settings", Column((heading, *lines)), RIGHT_OR_LEFT, FORM_WIDTH)
-
-    def _set_for_level(self, key: str, text: str) -> None:
-        old = self.game.live.with_sliders(self.level)
-        if (new := settings.with_level_setting(old, key, text)) is not old:
-            self.game.take_in_sliders()
-            self.history.change(new)
-            self.game.notice_edits()  # so that the sliders follow before the next key
-
-    def _set_for_block(self, cell: Cell, key: str, text: str) -> None:
-        if (new := settings.with_block_setting(self.level, cell, key, text)) is not self.level:
-            self.history.change(new)
