@@ -223,7 +223,7 @@ def test_the_form_shows_the_sliders_and_undo_comes_back_to_them():
 def test_nothing_in_the_levels_form_is_cut_short(size):
     user = Builder(flat("S..G"), size=size)
     user.click("Settings")
-    assert "South −" in user.text("settings") and "…" not in user.text("settings")
+    assert "Size 4 × 1" in user.text("settings") and "…" not in user.text("settings")
 
 
 def test_ctrl_s_saves_what_is_being_typed(file):

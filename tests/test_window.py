@@ -99,7 +99,8 @@ def test_a_text_editor_and_the_hotbar_both_change_the_level(desktop):
         file.write_text("S....\n.LLL.\n....G\n")
         desktop.wait_for(lambda pixels: lava(pixels[150:550, 400:900]) > 10_000)
         desktop.do("key", "e", "1")
-        desktop.click(760, 330)
+        (user := User(file)).keys("e")
+        desktop.click(*user.pixel_of((2, 1, 1)))
         desktop.do("key", "ctrl+q")  # which asks first
         desktop.do("key", "Escape")
         desktop.do("key", "ctrl+s")
