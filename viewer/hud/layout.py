@@ -61,6 +61,7 @@ class Layout:
         self._edges: tuple[Edge, ...] = ()
         self._wishes: object = None  # that those were chosen for
         self._free: Box | None = None  # and the room that they left
+        self._spare: tuple[tuple[Edge, float], object] = ("top", 1), None  # and for a spare one
 
     def dock(self, view: View, shape: float) -> Arrangement:
         """The panels that take room from a level, which looks `shape` times as wide as high."""
@@ -133,7 +134,7 @@ class Layout:
             if isinstance(panel.contents, Picture):
                 whole.panels[panel.name] = self._whole(panel.contents, docked.free)
             elif panel.edges == ("spare",):
-                whole.panels[panel.name] = self._out_of_the_way(panel, view, docked, level)
+                whole.panels[panel.name] = self._out_of_the_way(panel, view, docked.free, level)
             elif panel.edges[0] not in DOCKED:
                 drawn = self._floating(panel)
                 left, top = (width - drawn.width) / 2, (height - drawn.height) / 2
@@ -168,26 +169,31 @@ class Layout:
                 return panel.left - drawn.width if has_room else panel.right, button.top
         return (self.size[0] - drawn.width) / 2, self.size[1]
 
-    def _out_of_the_way(self, panel: Panel, view: View, docked: Arrangement, level: Box) -> Placed:
-        def harm(placed: Placed) -> tuple[bool, float]:
-            box = placed.box
+    def _out_of_the_way(self, panel: Panel, view: View, free: Box, level: Box) -> Placed:
+        """It stays where it was put for as long as it can, and shrinks a little to hide no state."""
+        width, height = view.size
+
+        def placed(edge: Edge, shrink: float) -> Placed:
+            if edge in SIDES:
+                drawn = self._fitted(
+                    panel, panel.width * self.scale * shrink, free.height, self.scale * shrink
+                )
+                return self._on_screen(drawn, 0 if edge == "left" else width, free.top)
+            drawn = self._fitted(panel, width, height / 2, self.scale * shrink)
+            return self._on_screen(drawn, 0, 0 if edge == "top" else free.bottom - drawn.height)
+
+        def harm(place: tuple[Edge, float]) -> tuple[bool, float]:
+            box = placed(*place).box
             across = min(box.right, level.right) - max(box.left, level.left)
             down = min(box.bottom, level.bottom) - max(box.top, level.top)
             return bool(view.pointer and box.contains(*view.pointer)), max(across, 0) * max(down, 0)
 
-        (width, height), free, places = view.size, docked.free, []
-        for scale in (self.scale * shrink for shrink in SHRINKS[:4]):
-            wide = self._fitted(panel, width, height / 2, scale)
-            narrow = self._fitted(panel, panel.width * scale, free.height, scale)
-            places += [
-                self._on_screen(narrow, free.right - narrow.width, free.top),
-                self._on_screen(narrow, free.left, free.top),
-                Placed(wide, 0, 0),
-                self._on_screen(wide, 0, free.bottom - wide.height),
-            ]
-            if harm(best := min(places, key=harm)) == (False, 0):
-                break
-        return best
+        place, chosen_for = self._spare
+        if chosen_for != (level, self.scale) or harm(place)[0]:
+            edges: tuple[Edge, ...] = ("right", "left", "top", "under")
+            place = min(((edge, shrink) for shrink in SHRINKS[:4] for edge in edges), key=harm)
+            self._spare = place, (level, self.scale)
+        return placed(*place)
 
     def _on_screen(self, drawn: Drawn, left: float, top: float) -> Placed:
         width, height = self.size
@@ -195,22 +201,26 @@ class Layout:
         return Placed(drawn, max(round(left), 0), max(round(top), 0))
 
     def _fitted(self, panel: Panel, width: float, tallest: float = 1e9, scale: float = 0) -> Drawn:
+        """One that shrinks for being too wide keeps its height, so that the level stays still."""
+        height = 0
         for shrink in SHRINKS:
-            drawn = self._drawn(panel, max(round(width), 1), (scale or self.scale) * shrink)
-            if drawn.canvas.squeeze < 1.01 and drawn.height <= tallest:
-                break
+            drawn = self._drawn(panel, max(round(width), 1), (scale or self.scale) * shrink, height)
+            if drawn.height <= tallest:
+                if drawn.canvas.squeeze < 1.01:
+                    break
+                height = drawn.height
         return drawn
 
-    def _drawn(self, panel: Panel, width: int, scale: float) -> Drawn:
-        return self.cache(_drawn, keep=64)(self.font, panel, width, scale)
+    def _drawn(self, panel: Panel, width: int, scale: float, height: int = 0) -> Drawn:
+        return self.cache(_drawn, keep=64)(self.font, panel, width, scale, height)
 
 
-def _drawn(font: Font, panel: Panel, width: int, scale: float) -> Drawn:
+def _drawn(font: Font, panel: Panel, width: int, scale: float, least_height: int) -> Drawn:
     canvas = Canvas(font, scale)
     across, down = map(canvas.px, PAD)
     width = width or round(widgets.natural_width(canvas, panel.contents)) + 2 * across
     height = widgets.draw(canvas, panel.contents, across, down, max(width - 2 * across, 1))
-    return Drawn(canvas, width, round(height) + 2 * down)
+    return Drawn(canvas, width, max(round(height) + 2 * down, least_height))
 
 
 def _picture(font: Font, picture: Picture, width: int, height: int) -> Drawn:

@@ -40,7 +40,7 @@ class Figure:
         # A slightly larger box turned inside out shows only round the edges.
         hull = mesh.boxes(low - OUTLINE, size + 2 * OUTLINE, tile("white"), INK)
         self.quads = mesh.join([skin, Quads(hull.corners[:, ::-1], hull.uv, hull.colours)])
-        self.joints = np.array([part.joint for part in parts * 2])[:, None]
+        self.joints = np.array([part.joint for part in parts * 2], np.float32)[:, None]
         self.tilt, self.swing, self.wave, self.glance = np.array([p[-4:] for p in parts * 2]).T
 
     def posed(self, poses: Sequence[Pose]) -> Quads:
@@ -48,7 +48,7 @@ class Figure:
             return mesh.NOTHING
 
         def each(trait: str) -> Floats:
-            return np.array([getattr(pose, trait) for pose in poses], dtype=float)[:, None]
+            return np.array([getattr(pose, trait) for pose in poses], dtype=np.float32)[:, None]
 
         limbs = _turn(X, self.tilt + self.swing * each("stride"))
         limbs = limbs @ _turn(Z, self.wave * each("wave")) @ _turn(Y, self.glance * each("glance"))
@@ -57,14 +57,16 @@ class Figure:
         points = ((at_rest - self.joints) @ limbs + self.joints) @ whole
         points = points.reshape(len(poses), -1, 3) * each("scale")[..., None] * self.scale
         corners = (points + each("place")).reshape(len(poses), -1, 4, 3)
-        uv = np.where(each("flash")[..., None, None], mesh.tile_uv(tile("white")), self.quads.uv)
+        uv = self.quads.uv
+        if any(pose.flash for pose in poses):
+            uv = np.where(each("flash")[..., None, None], mesh.tile_uv(tile("white")), uv)
         return mesh.quads(corners, uv, self.quads.colours * each("tint")[:, None])
 
 
 def _turn(axis: int, angles: Floats) -> Floats:
     """Matrices that turn row vectors about an axis."""
     one, other = (axis + 1) % 3, (axis + 2) % 3
-    matrices = np.zeros((*angles.shape, 3, 3))
+    matrices = np.zeros((*angles.shape, 3, 3), dtype=np.float32)
     matrices[..., axis, axis] = 1
     matrices[..., one, one] = matrices[..., other, other] = np.cos(angles)
     matrices[..., one, other], matrices[..., other, one] = np.sin(angles), -np.sin(angles)

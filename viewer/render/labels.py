@@ -167,14 +167,14 @@ def without_zero(text: str) -> str:
     return text.replace("0.", ".", 1) if text.lstrip("+-").startswith("0.") else text
 
 
-def names(letterings: Letterings, spots: Spots, field: Field) -> Labels:
+def names(letterings: Letterings, spots: Spots, with_values: bool, shares_front: bool) -> Labels:
     """Each is at the back of its block, unless a value is there. Then it shares the front."""
     world, fences = spots.floor.world, _named_but_no_state(spots.floor)
     texts = [*map(world.name, spots.states), *fences.values()][:MOST]
     cells = [*world.cells[spots.states], *fences][:MOST]
     in_front = np.zeros(len(cells), dtype=bool)
-    in_front[: len(spots.states)] = field.writes_numbers & ~world.mdp.terminal[spots.states]
-    shares = in_front & bool(field.arrows or field.rewards)
+    in_front[: len(spots.states)] = with_values & ~world.mdp.terminal[spots.states]
+    shares = in_front & shares_front
     widths = sorted(letterings.font.width(text, 100) / 100 for text in texts) or [1]
     room = spots.room * (0.52 if shares.any() else 0.9) - 4
     size = min(spots.height, room / widths[len(widths) * 9 // 10], 0.4 * spots.row - 4)
@@ -197,7 +197,7 @@ def _top(floor: Floor, x: int, z: int) -> int:
     return int(np.flatnonzero(opaque_kinds(level)[column]).max(initial=-1)) + 1
 
 
-def rewards(letterings: Letterings, spots: Spots, field: Field) -> Layer:
+def rewards(letterings: Letterings, spots: Spots, with_values: bool, with_names: bool) -> Layer:
     """A badge on every block that pays a reward of its own, on arrival or on exit."""
     floor, level, paid = spots.floor, spots.floor.world.level, []
     cells = np.vstack([floor.world.cells[spots.states], floor.features.respawns])
@@ -206,15 +206,13 @@ def rewards(letterings: Letterings, spots: Spots, field: Field) -> Layer:
         block = level.block_under(cell)
         # Where there is no choice, the badge takes the arrow's place. Else it goes over the value.
         choice = not (block.ends or block.respawn or block.teleport)
-        has_value = field.writes_numbers and not (
-            block.respawn or (block.ends and not block.is_exit)
-        )
+        has_value = with_values and not (block.respawn or (block.ends and not block.is_exit))
         own = [("", block.reward), ("exit ", block.exit_reward)]
         for place, (word, amount) in enumerate(pair for pair in own if pair[1] is not None):
             if choice != bool(place):
-                if not field.names:
+                if not with_names:
                     paid.append((cell, 0.31, 0.0, amount, word))
-            elif field.names and has_value:
+            elif with_names and has_value:
                 paid.append((cell, FRONT, ASIDE, amount, ""))
             else:
                 paid.append((cell, FRONT - 0.03, 0.0, amount, word))

@@ -1,5 +1,7 @@
 """A view's field, and how its parts share each block."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from valuecraft.viewer.cache import Cache
@@ -13,6 +15,7 @@ from valuecraft.viewer.space.motion import FIGURE_HEIGHT, UP
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import View
 from valuecraft.viewer.view.field import Field
+from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import Cell
 
 SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
@@ -60,7 +63,9 @@ class Overlays:
         cache, field, letterings = self.cache, view.field, self.letterings
         layers = {"tags": cache(labels.tags)(letterings, spots)}
         if field.rewards:
-            layers["rewards"] = cache(labels.rewards)(letterings, spots, field)
+            layers["rewards"] = cache(labels.rewards)(
+                letterings, spots, field.writes_numbers, field.names
+            )
         if field.names:
             layers["names"] = self.names(view, spots).layer
         if field.writes_numbers:
@@ -81,7 +86,9 @@ class Overlays:
         return numbers.clear_of(spots.floor.ground.riding(view.actors.place), spots)
 
     def names(self, view: View, spots: Spots) -> labels.Labels:
-        return self.cache(labels.names)(self.letterings, spots, view.field)
+        field = view.field
+        shares_front = bool(field.arrows or field.rewards)
+        return self.cache(labels.names)(self.letterings, spots, field.writes_numbers, shares_front)
 
     def _arrows(self, quads: Quads) -> Layer:
         return Layer(quads, self.cache(arrows.sheet)(), "decal", smooth=True)
@@ -102,17 +109,14 @@ class Overlays:
             # It rises between two columns of values, so that it covers little of either.
             pixel = spots.over([paid.cell], 0.55 + 0.5 * paid.age**0.5) - (0.5 * spots.room, 0)
             size = round(spots.height * (1.3 if paid.is_final else 0.75))
-            badge = self.cache(_badge, keep=4)(self.letterings, paid.reward, size)
-            layers["paid"] = Layer(
-                badge.quads.moved((*pixel[0].round(), 0)), badge.texture, "screen"
+            layers["paid"] = _at(
+                pixel, self.cache(_badge, keep=4)(self.letterings, paid.reward, size)
             )
         for row, word in enumerate(actors.words):
             feet, size = spots.floor.ground.riding(actors.place), round(spots.height * 1.2)
-            pixel = spots.camera.project([feet + UP * (FIGURE_HEIGHT + 0.6)])[0] - (
-                0,
-                1.7 * size * row,
-            )
-            layers[word] = labels.plates(self.letterings, [word], pixel, size, WORD_COLOURS[word])
+            pixel, _ = spots.camera.project([feet + UP * (FIGURE_HEIGHT + 0.6)])
+            plate = self.cache(_plate, keep=2)(self.letterings, word, size)
+            layers[word] = _at(pixel - (0, 1.7 * size * row), plate)
         return layers
 
 
@@ -121,6 +125,14 @@ def _outlines(floor: Floor, inspected: tuple[Cell, ...], successors: tuple[Cell,
         decals.frames(floor.ground.centres(list(filter(floor.shows, cells))), colour, reach=0.46)
         for cells, colour in ((successors, SUCCESSOR), (inspected, WHITE))
     )
+
+
+def _at(pixel: Floats, layer: Layer) -> Layer:
+    return replace(layer, quads=layer.quads.moved(np.append(pixel.round(), 0)))
+
+
+def _plate(letterings: Letterings, word: str, size: int) -> Layer:
+    return labels.plates(letterings, [word], np.zeros((1, 2)), size, WORD_COLOURS[word])
 
 
 def _badge(letterings: Letterings, reward: float, size: int) -> Layer:

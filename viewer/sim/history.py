@@ -58,6 +58,14 @@ def _kept(level: Level, version: int, beside: Level, places: Ints | None = None)
     if level.blocks.shape != beside.blocks.shape:
         return _Kept(version, level, None)
     if places is None:
-        places = np.flatnonzero(level.blocks != beside.blocks)
-    changed = level.blocks[np.unravel_index(places, level.blocks.shape)]
+        places = _differences(level.blocks.ravel(), beside.blocks.ravel())
+    changed = level.blocks.take(places)
     return _Kept(version, replace(level, blocks=changed), places)
+
+
+def _differences(one: Ints, other: Ints, piece: int = 1 << 16) -> Ints:
+    """A piece at a time: getting memory for it all at once takes longer than comparing."""
+    starts = range(0, len(one), piece)
+    return np.concatenate(
+        [at + np.flatnonzero(one[at:][:piece] != other[at:][:piece]) for at in starts]
+    )

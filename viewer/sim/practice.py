@@ -236,12 +236,13 @@ class Practice:
         steps = UPDATES_AT_A_TIME[fast] // self.runner.updates_a_step + 1
         rate = self.pace.episodes_per_second
         self._episodes_owed = min(self._episodes_owed + seconds * rate, 1 + rate / 4)
+        if self._since_shown >= SHOW_SECONDS:
+            self._show(flash=False)  # which is work enough for one frame
+            return
+        self._since_shown += seconds
         deadline = perf_counter() + UNSEEN_SECONDS
         while self._episodes_owed >= 1 and perf_counter() < deadline:
             self._episodes_owed -= self._run(min(int(self._episodes_owed), steps), steps, fast)
-        self._since_shown += seconds
-        if self._since_shown >= SHOW_SECONDS:
-            self._show(flash=False)
 
     def _run(self, episodes: int, steps: int, fast: bool) -> int:
         alphas, epsilons = (np.full(episodes, self.dials[name], dtype=float) for name in USUAL)
