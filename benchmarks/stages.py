@@ -58,7 +58,7 @@ def stages(file: Path) -> dict[str, float]:
     timed("render", lambda: portrait(world, solution, (1280, 720)))
     document = Document(level, AtOnce())
     document.history.change(edits.swap(level, (9, 0, 9), BLOCKS["lava"]))
-    timed("save", lambda: document.save(file, level.rules))
+    timed("save", lambda: document.save(file, document.history.level, False, lambda _: None))
     return seconds
 
 

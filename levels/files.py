@@ -91,6 +91,8 @@ def encoded_like(text: str, old: bytes) -> bytes:
     """With the old file's encoding, byte-order mark and line ends."""
     old_text, encoding = webencodings.decode(old, "utf-8")
     mark = old[: len(old) - len(webencodings.encode(old_text, encoding))]
+    if "\r" not in old_text:  # the usual case, in which a large file is quick
+        return mark + webencodings.encode(text, encoding)
     ends, lines = re.findall("\r\n?|\n", old_text), text.split("\n")
     if len(ends) != len(lines) - 1:
         ends = (ends[:1] or ["\n"]) * (len(lines) - 1)

@@ -15,6 +15,8 @@ from valuecraft.teaching.scene import OVERLAYS
 from valuecraft.viewer.drawing import digits, mesh
 from valuecraft.viewer.drawing.voxels import Voxels, appearances
 from valuecraft.viewer.render import labels
+from valuecraft.viewer.shell.engine import open_buffer
+from valuecraft.viewer.shell.stage import Stage
 from valuecraft.viewer.space.camera import Orbit
 from valuecraft.viewer.space.motion import centres_of
 from valuecraft.viewer.space.survey import Survey
@@ -202,6 +204,14 @@ def test_another_script_comes_from_a_system_font():
     assert list(font().pieces("A שלום עולם!")) == ["A", " ", "שלום עולם", "!"]
     assert font().mask("ש 迷", 20).tobytes() != font().mask("ל 迷", 20).tobytes()
     assert font().mask("ש", 20).tobytes() != font().mask("ל", 20).tobytes()
+
+
+def test_one_stage_shows_frame_after_frame_as_a_fresh_one_would():
+    users = [User(name, (800, 450)) for name in ("cliff", "creeper", "windy", "creeper")]
+    with open_buffer((800, 450)) as buffer:
+        stage = Stage(buffer)
+        *_, last = [stage.photograph(user.frame) for user in users]
+    assert last.tobytes() == users[-1].photograph().tobytes()
 
 
 def test_a_still_scene_is_not_built_again():

@@ -7,7 +7,7 @@ from valuecraft.viewer.drawing.mesh import Layers
 from valuecraft.viewer.hud.layout import Arrangement, Layout
 from valuecraft.viewer.hud.painter import Painter
 from valuecraft.viewer.jobs import Workers
-from valuecraft.viewer.render.labels import Spots
+from valuecraft.viewer.render.spots import Spots
 from valuecraft.viewer.render.world import WorldRenderer
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.view import View

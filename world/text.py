@@ -33,7 +33,7 @@ def counted(count: int, noun: str) -> str:
 
 def signed(value: float) -> str:
     """A reward: +1, -0.04, 0."""
-    return "+" * bool(value > 0) + number(value)
+    return f"+{number(value)}" if value > 0 else number(value)
 
 
 def label(value: float, decimals: int = 2) -> str:

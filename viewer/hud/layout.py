@@ -170,7 +170,7 @@ class Layout:
         return (self.size[0] - drawn.width) / 2, self.size[1]
 
     def _out_of_the_way(self, panel: Panel, view: View, free: Box, level: Box) -> Placed:
-        """It stays where it was put for as long as it can, and shrinks a little to hide no state."""
+        """It stays where it was put while it can, and shrinks a little to hide no state."""
         width, height = view.size
 
         def placed(edge: Edge, shrink: float) -> Placed:

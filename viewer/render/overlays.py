@@ -10,7 +10,7 @@ from valuecraft.viewer.drawing.font import Font
 from valuecraft.viewer.drawing.lettering import Letterings
 from valuecraft.viewer.drawing.mesh import WHITE, Layer, Layers, Quads, Texture
 from valuecraft.viewer.render import arrows, decals, effects, labels, wedges
-from valuecraft.viewer.render.labels import Spots
+from valuecraft.viewer.render.spots import Spots
 from valuecraft.viewer.space.motion import FIGURE_HEIGHT, UP
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import View

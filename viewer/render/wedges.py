@@ -5,6 +5,7 @@ import numpy as np
 from valuecraft.viewer.drawing import lettering, mesh
 from valuecraft.viewer.drawing.mesh import WHITE, Layer
 from valuecraft.viewer.render import labels
+from valuecraft.viewer.render.spots import FLOAT, Spots
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import Field
@@ -33,7 +34,7 @@ def wedges(floor: Floor, field: Field) -> Layer:
     )
 
 
-def numbers(letterings: lettering.Letterings, spots: labels.Spots, field: Field) -> Layer | None:
+def numbers(letterings: lettering.Letterings, spots: Spots, field: Field) -> Layer | None:
     """None if they would be too small to read. The best are yellow, and an exit has only one."""
     assert field.q is not None and field.best is not None and field.numbers is not None
     world = spots.floor.world
@@ -52,7 +53,7 @@ def numbers(letterings: lettering.Letterings, spots: labels.Spots, field: Field)
     colours = np.where(field.best[states].reshape(-1, 1), BEST, WHITE)
     exits = spots.states[world.ends[spots.states] & ~world.mdp.terminal[spots.states]]
     texts += [labels.without_zero(label(value, decimals)) for value in field.numbers[exits]]
-    centres = np.vstack([centres, spots.over(world.cells[exits], labels.FLOAT)])
+    centres = np.vstack([centres, spots.over(world.cells[exits], FLOAT)])
     colours = np.vstack([colours, np.tile(WHITE, (len(exits), 1))])
     digits = letterings.digits(int(height))
     return digits.layer(digits.write(texts, centres, colours))

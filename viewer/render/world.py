@@ -17,12 +17,12 @@ from valuecraft.viewer.render import (
     effects,
     far_view,
     framing,
-    labels,
     model,
     scenery,
 )
 from valuecraft.viewer.render.figures import CREEPER, PLAYER
 from valuecraft.viewer.render.overlays import Overlays
+from valuecraft.viewer.render.spots import Spots, find_spots
 from valuecraft.viewer.space.camera import Box, Camera
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.view import View
@@ -48,14 +48,14 @@ class WorldRenderer:
     def _outline(self, view: View) -> framing.Outline:
         return self.cache(framing.outline)(view.framed, view.field.colours == "columns")
 
-    def draw(self, view: View, camera: Camera, area: Box) -> tuple[Layers, labels.Spots, bool]:
+    def draw(self, view: View, camera: Camera, area: Box) -> tuple[Layers, Spots, bool]:
         near, field = self.chunks.near(view.ground, camera), view.field
         places = frozenset(near)
         floor = self.cache(chunks.within)(field.floor, places)
         blocks = self._blocks(view, near) | self._far_blocks(view, camera, places)
         if field.colours == "columns":
             floor, blocks["columns"] = self.cache(decals.landscape)(floor, field)
-        spots = self.cache(labels.find_spots)(floor, camera, view.scale, view.text_size)
+        spots = self.cache(find_spots)(floor, camera, view.scale, view.text_size)
         figures, underfoot = self._figures(view, floor.ground, camera)
         layers = {
             "figures": figures,

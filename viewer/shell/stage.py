@@ -130,7 +130,10 @@ class _Slot:
                 self.node.add_geom(_geom(layer.quads))
         if texture is not self.texture:
             self.texture = texture
-            self.path.set_texture(texture, self.sampler)
+            if texture is None:
+                self.path.clear_texture()
+            else:
+                self.path.set_texture(texture, self.sampler)
 
 
 def _as_bgra(pixels: Ints) -> Ints:

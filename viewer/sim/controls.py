@@ -1,4 +1,4 @@
-"""The controls that every activity has. They feed the keys, the bar, the menus and the help."""
+"""The controls that every activity has. They feed the keys, the help, and `bar.py`."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,10 +7,9 @@ from valuecraft.viewer.sim import lesson_recorder, save_prompts
 from valuecraft.viewer.sim.activities.activity import Group
 from valuecraft.viewer.sim.activities.table import ACTIVITIES
 from valuecraft.viewer.sim.dialogs.help import Help, Pages
-from valuecraft.viewer.sim.dialogs.menu import Menu
 from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.simulation import Simulation
-from valuecraft.viewer.view.panels import Button, Panel, Row, key_name
+from valuecraft.viewer.view.panels import Button, key_name
 
 HOTBAR = "Hotbar"  # a group that has no menu
 ZOOM_STEP = 1.25
@@ -23,11 +22,6 @@ OVERLAYS = {
     "names": ("n", "Names of the blocks"),
     "q": ("q", "Q: the value of each action"),
     "columns": ("0", "Columns: values as heights"),
-}
-MENUS = {
-    "Show": "What lies over the blocks",
-    "Activities": "Watch, edit, plan, learn, be chased, or take a lesson",
-    "More": "Files, the camera, the Creeper, and help",
 }
 GESTURES = {
     "Camera": {"Drag, arrows": "Orbit", "Shift + those": "Pan", "Scroll": "Zoom"},
@@ -177,13 +171,13 @@ def _window(sim: Simulation) -> Group:
             "Save a screenshot",
             ("i",),
         ),
-        _help(sim),
+        help_button(sim),
         Button("Quit", partial(save_prompts.quit_, sim.game), "Quit", ("ctrl+q",)),
     ]
     return Group("Window", buttons)
 
 
-def _help(sim: Simulation) -> Button:
+def help_button(sim: Simulation) -> Button:
     return Button(
         "Help", lambda: sim.display.open(Help(guide(sim))), "Help: the keys", ("g", "?", "/")
     )
@@ -218,58 +212,6 @@ def press(sim: Simulation, key: Key) -> bool:
             sim.turn_to(kind)
             return press(sim, key)
     return False
-
-
-def bar(sim: Simulation) -> Panel:
-    """The activity's own buttons, and the way to everything else."""
-    found = groups(sim)
-    buttons = {button.name: button for group in found for button in group.buttons}
-    menus = {group.name for group in found} | {"More"}
-    shown = []
-    for name in _on_the_bar(sim):
-        if name in buttons:
-            shown.append(buttons[name])
-        elif name in menus:
-            shown.append(_menu_button(sim, name))
-    return Panel("bar", Row(tuple(shown)), ("bottom",))
-
-
-def _menu_button(sim: Simulation, name: str) -> Button:
-    dialog = sim.display.dialog
-    is_open = isinstance(dialog, Menu) and dialog.anchor == name
-    tip = MENUS.get(name, f"Choose from the {name.lower().removesuffix('s')}s")
-    return Button(
-        name, partial(_open_menu, sim, name, name), tip, is_lit=is_open, label=f"{name} ▲"
-    )
-
-
-def _on_the_bar(sim: Simulation) -> tuple[str, ...]:
-    """A lesson has buttons of its own, so then the others wait behind More."""
-    return (*sim.activity.bar, *(("More",) if sim.lesson.slide else MENUS))
-
-
-def _open_menu(sim: Simulation, name: str, anchor: str) -> None:
-    listed = partial(_more, sim) if name == "More" else partial(_listed_in, sim, name)
-    stays_open = any(group.stays_open for group in groups(sim) if group.name == name)
-    sim.display.open(Menu(name, anchor, listed, stays_open))
-
-
-def _listed_in(sim: Simulation, name: str) -> list[Button]:
-    """A group's buttons, but for those that are on show elsewhere."""
-    elsewhere = (*_on_the_bar(sim), "Help")
-    buttons = (button for group in groups(sim) if group.name == name for button in group.buttons)
-    return [button for button in buttons if button.name not in elsewhere]
-
-
-def _more(sim: Simulation) -> list[Button]:
-    """The menus that are not on the bar, and the help."""
-    on_the_bar, menus = _on_the_bar(sim), []
-    for name, buttons, _ in groups(sim):
-        has_others = any(button.name not in on_the_bar for button in buttons)
-        if has_others and name not in (HOTBAR, *on_the_bar):
-            act = partial(_open_menu, sim, name, "More")
-            menus.append(Button(f"{name} menu", act, label=f"{name}…"))
-    return [*menus, _help(sim)]
 
 
 def guide(sim: Simulation) -> Pages:

@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from valuecraft.viewer.sim import controls, fields, tables
+from valuecraft.viewer.sim import fields, tables
 from valuecraft.viewer.sim.animation import actors_of
+from valuecraft.viewer.sim.bar import bar
 from valuecraft.viewer.sim.dialogs.menu import Menu
 from valuecraft.viewer.sim.equation_text import Working
 from valuecraft.viewer.sim.simulation import Simulation
@@ -21,6 +22,7 @@ from valuecraft.viewer.view.panels import (
     SIDES,
     YELLOW,
     Button,
+    Edge,
     Panel,
     Run,
     Text,
@@ -70,9 +72,10 @@ def _field(sim: Simulation, cut: int | None) -> Field:
     if call is None and "errors" in overlays and (card := sim.base.scorecard):
         call = partial(fields.errors, lens, game.shown, card)
     is_quick = game.world.mdp.n_states <= QUICK_STATES
-    field = game.field.follow(call or partial(fields.values, lens, game.shown), is_quick)
-    first = lens._replace(cut=game.shown.survey.cut_over([game.world.mdp.start]))
-    return field or game.cache(fields.bare)(first, game.shown)
+    if field := game.field.follow(call or partial(fields.values, lens, game.shown), is_quick):
+        return field
+    surveyed = lens._replace(cut=game.shown.survey.cut_over([game.world.mdp.start]))
+    return game.cache(fields.bare)(surveyed, game.shown)  # until the first is ready
 
 
 def _actors(sim: Simulation, field: Field) -> Actors:
@@ -98,49 +101,44 @@ def _working(sim: Simulation) -> tuple[Working | None, bool]:
 def _panels(
     sim: Simulation, field: Field, working: Working | None, is_docked: bool
 ) -> tuple[Panel, ...]:
-    game, display, slide = sim.game, sim.display, sim.lesson.slide
+    display, slide = sim.display, sim.lesson.slide
     has_bar = sim.host.is_interactive and not (slide and sim.scene.panels is not None)
     names_file = not (slide or display.presenting)
     panels = [status_bar(sim.base, sim.scene, field.scale, names_file)]
     panels += sim.lesson.panels(sim.base, has_room_to_close=not has_bar)
     if has_bar and not display.presenting:
-        panels.append(controls.bar(sim))
+        panels.append(bar(sim))
     wanted = sim.scene.panels
     panels += [each for each in sim.activity.panels() if wanted is None or each.name in wanted]
-    if game.crowd:
-        panels.append(
-            Panel(
-                "tally",
-                tables.tally(game.crowd.tally(), None if sim.scene.hides_answer else game.odds()),
-                SIDES[::-1],
-                300,
-            )
-        )
-    elif game.ledger_open:
-        panels.append(
-            Panel("ledger", tables.ledger(game, sim.scene.hides_answer), SIDES[::-1], 310)
-        )
+    panels += _tables(sim)
     if working:
-        panels.append(
-            Panel(
-                "equation", working.contents, ANYWHERE if is_docked else ("spare",), working.width
-            )
-        )
+        edges: tuple[Edge, ...] = ANYWHERE if is_docked else ("spare",)
+        panels.append(Panel("equation", working.contents, edges, working.width))
 
     is_low = display.pointer is not None and display.pointer[1] > 0.9 * display.size[1]
     if has_bar and display.presenting and (is_low or isinstance(display.dialog, Menu)):
-        panels.append(replace(controls.bar(sim), edges=("button",)))
+        panels.append(replace(bar(sim), edges=("button",)))
     if display.dialog and (dialog := display.dialog.panel()):
         panels.append(dialog)
-    if words := game.document.problem or display.message:
-        text = Text(
-            phrase(printable(words), RED if game.document.problem else YELLOW),
-            18,
-            most_lines=6,
-            align=0.5,
-        )
-        panels.append(Panel("message", text, ("notice",), 0 if len(words) < 100 else 900))
-    return (*panels, *_tip(panels, display.pointed_at))
+    return (*panels, *_message(sim), *_tip(panels, display.pointed_at))
+
+
+def _tables(sim: Simulation) -> list[Panel]:
+    game, hides_answer = sim.game, sim.scene.hides_answer
+    if game.crowd:
+        tally = tables.tally(game.crowd.tally(), None if hides_answer else game.odds())
+        return [Panel("tally", tally, SIDES[::-1], 300)]
+    if game.ledger_open:
+        return [Panel("ledger", tables.ledger(game, hides_answer), SIDES[::-1], 310)]
+    return []
+
+
+def _message(sim: Simulation) -> list[Panel]:
+    problem = sim.game.document.problem
+    if not (words := problem or sim.display.message):
+        return []
+    text = Text(phrase(printable(words), RED if problem else YELLOW), 18, most_lines=6, align=0.5)
+    return [Panel("message", text, ("notice",), 0 if len(words) < 100 else 900)]
 
 
 def _tip(panels: list[Panel], pointed_at: str) -> list[Panel]:
