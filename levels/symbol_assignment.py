@@ -43,7 +43,7 @@ class SymbolAssignment:
         palette = self.level.palette
         places = alike(palette)[places]
         used = {place: palette[place] for place in _distinct(places)[0].tolist()}
-        new = np.full(places.shape, "", dtype="<U1")
+        new = np.zeros(places.shape, dtype="<U1")
         new[start] = old[start] if self._defined_as(old[start]) == START else START
 
         # Whatever a teleport leads to needs a symbol to itself.
@@ -56,7 +56,9 @@ class SymbolAssignment:
         # Cells with the same block and the same old symbol fare alike: decide each pair once.
         letters, which = _distinct(old.view(np.uint32))
         pairs, pair_at = _distinct(places * len(letters) + which)
-        needed = np.bincount(pair_at[new == ""], minlength=len(pairs)) > 0
+        # As numbers: numpy's work on text would hold up the window.
+        is_open, needed = new.view(np.uint32) == 0, np.zeros(len(pairs), dtype=bool)
+        needed[pair_at[is_open]] = True
         chosen = np.full(len(pairs), "", dtype="<U1")
         for place, block in used.items():
             these = np.flatnonzero(needed & (pairs // len(letters) == place))
@@ -67,7 +69,7 @@ class SymbolAssignment:
                     chosen[pair] = symbol
             if len(rest := these[chosen[these] == ""]):
                 chosen[rest] = self._claim(block, block, "")
-        new = np.where(new == "", chosen[pair_at], new)
+        np.copyto(new.view(np.uint32), chosen.view(np.uint32)[pair_at], where=is_open)
 
         for symbol, target in self._teleports.items():
             if symbol in self.new_lines:

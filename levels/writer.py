@@ -101,9 +101,9 @@ def _write_layers(
     count = max(len(layers), level.start[1] + 1, len(np.trim_zeros(filled, "b")))
     room = ((0, 0), (0, max(0, count - height)), (0, 0))
     blocks = np.pad(level.blocks, room, constant_values=level.palette.index(AIR))[:, :count]
-    old = np.stack(
-        [_old(layers[y] if y < len(layers) else "", (width, depth)) for y in range(count)], axis=1
-    )
+    old = np.zeros(blocks.shape, dtype="<U1")
+    for y, layer in enumerate(layers):
+        old[:, y] = _old(layer, (width, depth))
     new = assignment.assign(blocks, old, lambda cell: (cell[0], cell[1] - 1, cell[2]), level.start)
     for y in range(count):
         if y == len(layers):
