@@ -31,6 +31,8 @@ class Tool(NamedTuple):
 
 
 BREAK = Tool("Break", "0", "click or drag. A right-click breaks too", edits.dig)
+RAISE = Tool("Raise", "u", "click or drag to raise the ground", partial(edits.lift, by=1))
+LOWER = Tool("Lower", "y", "click or drag to lower the ground", partial(edits.lift, by=-1))
 
 
 @dataclass
@@ -110,6 +112,10 @@ class Brush:
         return Button(
             tool.name, partial(self.choose_tool, tool), tool.hint, keys, self.tool == tool
         )
+
+    def building_button(self) -> Button:
+        tip = "Build on top, or replace"
+        return Button("Build on top", self.toggle_building, tip, ("m",), self.builds)
 
     def ghost(self, level: Level) -> Ghost | None:
         if self.aim is None:

@@ -134,10 +134,10 @@ def _tables(sim: Simulation) -> list[Panel]:
 
 
 def _message(sim: Simulation) -> list[Panel]:
-    problem = sim.game.document.problem
-    if not (words := problem or sim.display.message):
+    message = sim.display.message
+    if not (words := message or sim.game.document.problem):
         return []
-    text = Text(phrase(printable(words), RED if problem else YELLOW), 18, most_lines=6, align=0.5)
+    text = Text(phrase(printable(words), YELLOW if message else RED), 18, most_lines=6, align=0.5)
     return [Panel("message", text, ("notice",), 0 if len(words) < 100 else 900)]
 
 

@@ -34,6 +34,7 @@ class Game:
         self.host, self.display, self.seed = host, display, scene.seed
         self.cache, level = Cache(), solved.world.level
         self.document = Document(level, host.workers)
+        self.left_unsaved = ""  # what is on show and is no part of the document, in words
         self.live = LiveSolution(solved, host.workers)
         self.shown = solved  # whose values steer the Creeper, finished or not
         self.changed_at = -np.inf  # when those last changed
@@ -61,7 +62,7 @@ class Game:
         return self.shown.world
 
     def notice_edits(self) -> None:
-        """A reload, or undoing one, also moves the sliders for the rules that it changes."""
+        """An edit, a reload or an undo also moves the sliders for the rules that it changes."""
         history, live, old = self.document.history, self.live, self._version
         if history.level is old:
             return
@@ -70,7 +71,7 @@ class Game:
             before = live.solved
         for rule in VARIABLE_RULES:
             if getattr(history.level.rules, rule) != getattr(old.rules, rule):
-                live.set(rule, getattr(history.level.rules, rule))
+                live.set_home(rule, getattr(history.level.rules, rule))
         live.before, self._version, self._edits = before, history.level, len(history.past)
 
     def take_in_sliders(self) -> None:
@@ -78,7 +79,8 @@ class Game:
         self.notice_edits()
         history = self.document.history
         if history.level.rules != self.live.rules:
-            history.level = self._version = self.live.with_sliders(history.level)
+            history.swap_rules(self.live.with_sliders(history.level).rules)
+            self._version = history.level
 
     def show(self, shown: Solved) -> None:
         if shown is self.shown:
@@ -87,7 +89,8 @@ class Game:
         self.playback.follow(shown.world, shown.solution)
         self.crowd, self.changed_at = None, self.display.time
         if shown.world.cells is not old.cells:
-            pinned, self.hovered = self.pinned, None
+            is_resized = shown.world.level.blocks.shape[::2] != old.level.blocks.shape[::2]
+            pinned, self.hovered = None if is_resized else self.pinned, None
             self.pinned = None if pinned is None else shown.world.nearest_state(old.cell(pinned))
 
     def reframe(self) -> None:

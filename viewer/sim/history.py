@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from valuecraft.world.arrays import Ints
-from valuecraft.world.level import Level
+from valuecraft.world.level import Level, Rules
 
 
 class _Kept(NamedTuple):
@@ -35,6 +35,14 @@ class History:
         self.past.append(_kept(*self._before_stroke, beside=level))
         self.future.clear()
         self.level, self.version = level, next(self._versions)
+
+    def swap_rules(self, rules: Rules) -> None:
+        """In every version that has the present ones, so that no undo takes them back."""
+        for versions in (self.past, self.future):
+            for place, kept in enumerate(versions):
+                if kept.level.rules == self.level.rules:
+                    versions[place] = kept._replace(level=replace(kept.level, rules=rules))
+        self.level = replace(self.level, rules=rules)
 
     def undo(self) -> None:
         self._travel(self.past, self.future)

@@ -69,6 +69,7 @@ class LessonPlayer:
         self.host, self.offer, self.leave = host, offer, leave
         self.slide: Slide | None = None
         self._wanted = 0  # the step that is being prepared
+        self.is_on_offer = False  # whether that is ready, and waits its turn
         self._slides: Job[Slide] = Job(host.workers)
         self._ahead: Job[Picture | None] = Job(host.workers, is_spare=True)
         self.recording: Job[str] = Job(host.workers)
@@ -81,7 +82,8 @@ class LessonPlayer:
     def turn(self, by: int) -> None:
         """Presses count even while the next step is still being prepared."""
         if slide := self.slide:
-            place = (self._wanted if self._slides.is_busy else slide.place) + by
+            is_on_its_way = self._slides.is_busy or self.is_on_offer
+            place = (self._wanted if is_on_its_way else slide.place) + by
             if place >= 0:
                 self._request(slide.lesson.file, place, slide.lesson)
 

@@ -29,6 +29,11 @@ class LiveSolution:
             self.rules = replace(self.rules, **{rule: value})  # type: ignore[arg-type]
             self.before = None  # a slider is no edit
 
+    def set_home(self, rule: str, value: float) -> None:
+        """For a rule that was typed, which a reset must not lose."""
+        self.set(rule, value)
+        self.home_rules = replace(self.home_rules, **{rule: value})  # type: ignore[arg-type]
+
     def reset(self) -> None:
         for rule in VARIABLE_RULES:
             self.set(rule, getattr(self.home_rules, rule))

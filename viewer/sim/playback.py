@@ -90,7 +90,7 @@ class Playback:
         old_world, self.world, self.solution = self.world, world, solution
         if world.cells is not old_world.cells:
             self._carry_on_from(old_world)
-        elif world.level.rules != old_world.level.rules:
+        if world.level.rules != old_world.level.rules:
             self.restart(self.episode.start, at_once=True)
         if visit := solution.estimate.visit:  # the algorithm is walking the Creeper itself
             state, action = visit

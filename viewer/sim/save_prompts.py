@@ -126,7 +126,8 @@ def _save_to(game: Game, file: Path, then: Then, unless_changed: bool = False) -
             display.waiting.insert(0, partial(_ask_after_failure, game, file, error, then))
             return
         game.live.home_rules = level.rules
-        display.say(f"Saved as {file.absolute()}")
+        without = f", without {game.left_unsaved}" if game.left_unsaved else ""
+        display.say(f"Saved as {file.absolute()}{without}")
         if then:
             display.waiting.append(partial(leave, game, then))  # there may be newer edits
 

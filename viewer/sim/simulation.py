@@ -101,8 +101,7 @@ class Simulation:
         if kind not in self._begun:
             self._begun[kind] = kind(self.game)
         activity = self._begun[kind]
-        if self.display.dialog and not self.display.dialog.must_be_answered:
-            self.display.close()  # it was the last activity's
+        self._close_menu()
         if self.top:
             self.top.leave()
         self.top, self.game.hovered = None, None
@@ -197,11 +196,22 @@ class Simulation:
         self.scene = Scene(self.scene.world)
 
     def _offer_slide(self, slide: Slide) -> None:
-        self._when_it_may_go(partial(self.show_slide, slide))
+        def take_turn() -> None:
+            self.lesson.is_on_offer = False
+            save_prompts.leave(self.game, partial(self.show_slide, slide))
+
+        self.lesson.is_on_offer = True
+        self.display.waiting.append(take_turn)
 
     def _when_it_may_go(self, then: Callable[[], object]) -> None:
         self.display.waiting.append(lambda: save_prompts.leave(self.game, then))
 
     def _replace(self, staged: Staged) -> None:
         self.game.live.stop()
+        self._close_menu()
         self.show(staged)
+
+    def _close_menu(self) -> None:
+        """It belongs to the activity or the level that is being left."""
+        if self.display.dialog and not self.display.dialog.must_be_answered:
+            self.display.close()

@@ -3,9 +3,9 @@
 from functools import partial
 
 from valuecraft.viewer.jobs import Job
-from valuecraft.viewer.sim.activities.activity import Activity
+from valuecraft.viewer.sim.activities.activity import Activity, Group
 from valuecraft.viewer.sim.animation import ending_of
-from valuecraft.viewer.sim.brush import Brush
+from valuecraft.viewer.sim.brush import LOWER, RAISE, Brush
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
 from valuecraft.viewer.sim.equation_text import figure
 from valuecraft.viewer.sim.game import Game
@@ -28,7 +28,7 @@ class Chase(Activity):
     key = "tab"
     taken_keys = tuple(KEYS)
     gestures = {"W A S D": "Run", "1 to 9": "Choose a block", "Click, drag": "Build"}  # noqa: RUF012
-    bar = ("Chase", "Pause", "Values", "Follow", "Undo")
+    bar = ("Chase", "Pause", "Values", "Follow", "Tools", "Undo")
     readings = ("gamma", "value", "steps")
     brush: Brush
 
@@ -41,6 +41,10 @@ class Chase(Activity):
         self._clear()
         self.game.playback.paused = False
         self.game.restart()
+        self.game.left_unsaved = "what was built in the chase"
+
+    def leave(self) -> None:
+        self.game.left_unsaved = ""
 
     def _clear(self) -> None:
         """Whatever was built in the last chase goes."""
@@ -83,6 +87,10 @@ class Chase(Activity):
     def own_readings(self) -> dict[str, Reading]:
         here = self.game.shown.solution.values[self.game.playback.standing]
         return {"value": Reading("the Creeper's value", figure(here, 3))}
+
+    def controls(self) -> list[Group]:
+        brush = self.brush
+        return [Group("Tools", [brush.button(RAISE), brush.button(LOWER), brush.building_button()])]
 
     def panels(self) -> list[Panel]:
         slots, hint = self.brush.hotbar(), Text(phrase(HINT, FAINT), 16, most_lines=2)

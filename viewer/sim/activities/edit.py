@@ -6,7 +6,7 @@ from valuecraft.levels import edits, settings
 from valuecraft.viewer.jobs import Job
 from valuecraft.viewer.sim import fields, narration, setting_panels, tables
 from valuecraft.viewer.sim.activities.activity import Activity, Group
-from valuecraft.viewer.sim.brush import BREAK, Brush, Tool
+from valuecraft.viewer.sim.brush import BREAK, LOWER, RAISE, Brush, Tool
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.keys import Key
@@ -84,8 +84,8 @@ class Edit(Activity):
             self.reward_tool,
             self.teleport_tool,
             self.wind_tool,
-            Tool("Raise", "u", "click or drag to raise the ground", partial(edits.lift, by=1)),
-            Tool("Lower", "y", "click or drag to lower the ground", partial(edits.lift, by=-1)),
+            RAISE,
+            LOWER,
         )
 
     def leave(self) -> None:
@@ -164,9 +164,6 @@ class Edit(Activity):
             "The level's title, rules and size",
             is_lit=self.shows_settings,
         )
-        building = Button(
-            "Build on top", brush.toggle_building, "Build on top, or replace", ("m",), brush.builds
-        )
         comparing = Button(
             "Before and after",
             partial(display.toggle, "changes"),
@@ -176,7 +173,7 @@ class Edit(Activity):
         )
         return [
             Group("Edit", [blocks, level_settings]),
-            Group("Tools", [*map(brush.button, self.tools), building, comparing]),
+            Group("Tools", [*map(brush.button, self.tools), brush.building_button(), comparing]),
         ]
 
     def field(self, lens: fields.Lens) -> partial[Field] | None:
