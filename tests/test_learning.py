@@ -176,7 +176,7 @@ def test_memory_does_not_grow_with_the_steps(method):
         tracemalloc.stop()
         return most
 
-    vc.learn(mdp, episodes=1000)  # loads the compiled code
+    vc.learn(mdp, method, 510, max_steps=2000, planning_steps=1)  # loads its compiled code
     assert peak(510) - peak(10) < 500 * 100  # bytes, for a million steps more
 
 

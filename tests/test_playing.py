@@ -171,7 +171,7 @@ def test_every_button_is_on_the_bar_of_ten_or_in_a_menu(kind):
     [
         ("", "Space Pause the Creeper", "Raise"),
         ("e", "U Raise: click or drag", "Pause"),
-        ("tab", "W A S D Run", "Raise"),
+        ("tab", "W A S D Run", "Reward:"),
     ],
 )
 def test_the_help_lists_the_current_keys_first(keys, has, lacks):
