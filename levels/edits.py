@@ -10,9 +10,10 @@ from valuecraft.levels.reader import DIGITS, MAX_BLOCKS
 from valuecraft.levels.schema import BadKeyError
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell, Matter
+from valuecraft.world.compass import BEARINGS, COMPASS
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
-from valuecraft.world.movement import DIRECTIONS, OFFSETS, Terrain
+from valuecraft.world.movement import Terrain
 
 
 def block_at(level: Level, cell: Cell) -> Block:
@@ -133,7 +134,7 @@ def move_start(level: Level, cell: Cell) -> Level:
 
 def resize(level: Level, side: str, by: int) -> Level:
     """Add a row of plain ground to one side, or take a row away."""
-    x, _, z = OFFSETS[DIRECTIONS.index(side)].tolist()
+    x, _, z = BEARINGS[COMPASS.index(side)].tolist()
     axis, at_front = (0 if x else 2), x + z < 0
     if level.blocks.shape[axis] + by < 1:
         raise InputError("A level can't be less than one block across.")

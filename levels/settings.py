@@ -14,9 +14,9 @@ from valuecraft.levels.reader import DIGITS, MAX_NAME_LENGTH, default_title
 from valuecraft.levels.schema import LEVEL_KEYS, BadKeyError, quote, validate
 from valuecraft.levels.typed_numbers import read_number, write_number
 from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
+from valuecraft.world.compass import COMPASS
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level, Rules
-from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import one_line
 
 _YES_OR_NO = {"": None, "no": None, "false": None, "yes": True, "true": True}
@@ -77,7 +77,7 @@ def level_settings(level: Level) -> tuple[Setting, ...]:
             "Wind blows",
             rules.wind_direction,
             "The way that a windy block pushes the Creeper.",
-            DIRECTIONS,
+            COMPASS,
         ),
     )
 

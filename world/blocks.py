@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
 
+from valuecraft.world.compass import turned
+from valuecraft.world.shapes import SHAPES, Shape
+
 Cell: TypeAlias = tuple[int, int, int]  # x east, y up, z south
 
 
 class Matter(IntEnum):
-    AIR = 0
+    AIR = 0  # the Creeper's body can be in it, as it can beside a torch
     SOLID = 1
     FENCE = 2  # fills its cell and the one above, and can't be stood on
     LIQUID = 3
@@ -27,6 +30,29 @@ class Block:
     respawn: bool = False  # arriving here sends the Creeper back to the start
     look: str | None = None  # the block whose texture it borrows
     colour: str | None = None  # such as "#a82c26", in which that texture is painted
+    form: str = "cube"  # the name of its shape
+    facing: str = "north"
+    half: str = "bottom"  # or "top"
+
+    @property
+    def shape(self) -> Shape:
+        return SHAPES[self.form]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.form == "nothing"
+
+    @property
+    def is_fixture(self) -> bool:
+        """It stands on the ground, as a fence or a door does, and is no ground itself."""
+        return self.matter in (Matter.AIR, Matter.FENCE) and not self.is_empty
+
+    @property
+    def barred_side(self) -> str | None:
+        """The side of its cell that a plate shuts: "bottom", "top", or one of the compass."""
+        if not self.shape.is_plate:
+            return None
+        return turned(self.facing, 2) if self.shape.turns else self.half
 
     @property
     def is_exit(self) -> bool:
@@ -37,10 +63,10 @@ class Block:
 BLOCKS = {
     block.name: block
     for block in (
-        Block("air", Matter.AIR),
+        Block("air", Matter.AIR, form="nothing"),
         Block("grass"),
         Block("stone"),
-        Block("fence", Matter.FENCE),
+        Block("fence", Matter.FENCE, form="fence"),
         Block("lava", Matter.LIQUID, reward=-1.0, ends=True),
         Block("goal", reward=1.0, ends=True, goal=True),
         Block("frozen"),
@@ -60,5 +86,28 @@ BLOCKS = {
         Block("wool"),
         Block("concrete"),
         Block("glass"),
+        Block("netherrack"),
+        Block("glowstone"),
+        Block("bookshelf"),
+        Block("slab", look="planks", form="slab"),
+        Block("stairs", look="planks", form="stairs"),
+        Block("pane", look="glass", form="pane"),
+        Block("bars", form="pane"),
+        Block("wall", Matter.FENCE, look="cobblestone", form="wall"),
+        Block("gate", Matter.FENCE, look="fence", form="gate"),
+        Block("open gate", Matter.AIR, look="fence", form="open gate"),
+        Block("door", Matter.AIR, form="door"),
+        Block("iron door", Matter.FENCE, form="door"),
+        Block("trapdoor", Matter.AIR, form="trapdoor"),
+        Block("open trapdoor", Matter.AIR, look="trapdoor", form="open trapdoor"),
+        Block("ladder", Matter.AIR, form="ladder"),
+        Block("vine", Matter.AIR, form="ladder"),
+        Block("carpet", Matter.AIR, look="wool", form="carpet"),
+        Block("torch", Matter.AIR, form="torch"),
+        Block("wall torch", Matter.AIR, look="torch", form="wall torch"),
+        Block("lantern", Matter.AIR, form="lantern"),
+        Block("tuft", Matter.AIR, form="plant"),
+        Block("poppy", Matter.AIR, form="plant"),
+        Block("daisy", Matter.AIR, form="plant"),
     )
 }

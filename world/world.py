@@ -12,6 +12,7 @@ from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.level import Level
 from valuecraft.world.mdp import MDP
 from valuecraft.world.movement import DIRECTIONS, OFFSETS, VOID, Terrain
+from valuecraft.world.moves import ACTIONS, Action
 from valuecraft.world.transitions import TURNS, Routes, build_mdp, find_routes
 
 NO_STATE = -1
@@ -66,6 +67,11 @@ class World:
 
     def __repr__(self) -> str:
         return f"World({self.level.title!r}, {self.mdp})"
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What each of the MDP's actions is."""
+        return ACTIONS[: len(DIRECTIONS)]
 
     def cell(self, state: int) -> Cell:
         x, y, z = self.cells[state].tolist()

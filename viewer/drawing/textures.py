@@ -105,6 +105,15 @@ def cobbles(rng: Generator) -> Ints:
 
 _NOTHING = speckle("#00000000")
 _ICE = rings("#cfe6ff", speckle("#9cc4f5 #a3caf8 #a3caf8 #aed2fb #c3dfff", (1, 4)))
+_PLANKS = masonry("#b08a52 #bb955c #c39e65", "#7d5f35", 4, 16)
+_BOARDS, _IRON = speckle("#a8824a #b08a52 #bb955c", (4, 1)), speckle("#cfd2d6 #d8dbde #e2e4e7")
+_DOOR_FOOT = "d......k d.dd.d.d d.dd.d.d d......d d.dd.d.d d.dd.d.d d......d dddddddd"
+_DOOR_HEAD = """
+    dddddddddddddddd d..............d d..............d d..oooo..oooo..d
+    d..oooo..oooo..d d..oooo..oooo..d d..............d d..oooo..oooo..d
+    d..oooo..oooo..d d..oooo..oooo..d d..............d d..............d
+    d..dddd..dddd..d d..dddd..dddd..d d..dddd..dddd..d d..............d
+"""
 _FLOWER = "........ ........ ...p.... ..pcp... ...p.... ...s.s.. ..sss... ...s...."
 
 PAINTERS: dict[str, Painter] = {
@@ -145,7 +154,7 @@ PAINTERS: dict[str, Painter] = {
     "snow side": fringe(speckle(DIRT), "#ffffff #e9f2f7"),
     "path": speckle("#b29459 #bc9e62 #c4a86d #a88a52"),
     "path side": fringe(speckle(DIRT), "#b29459 #bc9e62"),
-    "planks": masonry("#b08a52 #bb955c #c39e65", "#7d5f35", 4, 16),
+    "planks": _PLANKS,
     "log": rings("#5a4126 #b8935a #a07c48 #b8935a #a07c48 #b8935a #a07c48 #b8935a"),
     "log side": speckle("#4a351e #5a4126 #6b4f2e #77593a", (4, 1)),
     "leaves": speckle("#1f5a1c #2b7424 #2b7424 #378a2c #49a238"),
@@ -157,6 +166,43 @@ PAINTERS: dict[str, Painter] = {
         rings("#f4fbff", speckle("#b4dcee #b9e0f1", (4, 4))),
         "........ ...w.... ..w..... .w...... ........ ......w. .....w.. ........",
         w="#f4fbff",
+    ),
+    "netherrack": speckle("#521616 #632020 #6f2a2a #7c3535 #8f4a46", (1, 2)),
+    "glowstone": speckle("#8a5a26 #c98f3e #f0c46a #ffe9a8 #fff7d6", (2, 2)),
+    "bookshelf": _PLANKS,
+    "bookshelf side": stencil(
+        _PLANKS,
+        """
+        ........ .rbkgyr. .rbggyr. ........ ........ .gkyrbk. .gyyrbb. ........
+        """,
+        r="#a3302a #b23a31",
+        b="#2f4f96 #3a5ca8",
+        g="#3d7a35 #488a3e",
+        y="#c2a23c #d0b04a",
+        k="#2e2112",
+    ),
+    "bars": stencil(_NOTHING, ".ii..ii..ii..ii. " * 7 + "i" * 16, i="#8f939a #a6aab0 #74787f"),
+    "door": stencil(_BOARDS, _DOOR_FOOT, d="#7d5f35", k="#3c3c40"),
+    "door top": stencil(_BOARDS, _DOOR_HEAD, d="#7d5f35", o="#00000000"),
+    "iron door": stencil(_IRON, _DOOR_FOOT, d="#9a9ea4", k="#3c3c40"),
+    "iron door top": stencil(_IRON, _DOOR_HEAD, d="#9a9ea4", o="#00000000"),
+    "trapdoor": stencil(
+        _BOARDS,
+        "dddddddd d......d d.o..o.d d......d d......d d.o..o.d d......d dddddddd",
+        d="#8a693b #7d5f35",
+        o="#3a2a14",
+    ),
+    "ladder": stencil(_NOTHING, ".s....s. rrrrrrrr " * 4, s="#6e4e26 #7b5a2e", r="#a8824a #b8935a"),
+    "vine": speckle("#2b7424 #378a2c #1f5a1c #00000000 #00000000", (2, 1)),
+    "torch": stencil(
+        speckle("#6b4f2e #88663a"),
+        "f f f y y y y y o . . . . . . .",
+        f="#fff6c0",
+        y="#ffd43b",
+        o="#f08c1a",
+    ),
+    "lantern": stencil(
+        speckle("#ffd45e #ffe9a0 #f9b13c"), "k k k k k k k k k k . . . . . k", k="#3d4350 #4a5160"
     ),
     "water": speckle("#2f6fdb #3578e3 #3578e3 #4a8cee", (1, 4)),
     "tuft": stencil(

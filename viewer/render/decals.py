@@ -15,7 +15,7 @@ from valuecraft.viewer.view.actors import Ghost
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.blocks import Matter
-from valuecraft.world.movement import OFFSETS
+from valuecraft.world.compass import BEARINGS
 
 TALLEST_COLUMN = 1.6
 GOLD = (1.0, 0.8, 0.15, 1.0)
@@ -80,7 +80,7 @@ def tinted(floor: Floor, which: Bools, colour: Colour) -> Quads:
 
 def frames(centres: ArrayLike, colour: Colour, reach: float = 0.42) -> Quads:
     """A square outline round each point."""
-    sides = reach * OFFSETS[:, None]
+    sides = reach * BEARINGS[:, None]
     places: Floats = np.reshape(centres, (-1, 1, 1, 3)) + sides + (0, 0.02, 0)
     return mesh.join(
         mesh.quads(

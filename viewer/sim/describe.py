@@ -84,7 +84,9 @@ def _actors(sim: Simulation, field: Field) -> Actors:
     actors = actors_of(game.playback, goals, facing, sim.display.time)
     if player := sim.activity.player:
         actors = replace(actors, players=[player])
-    return replace(actors, creeper=None, crowd=game.crowd.poses()) if game.crowd else actors
+    if game.crowd:
+        return replace(actors, creeper=None, crowd=game.crowd.poses())
+    return replace(actors, crowd=sim.base.company)
 
 
 def _working(sim: Simulation) -> tuple[Working | None, bool]:

@@ -18,7 +18,7 @@ from valuecraft.viewer.view.panels import (
     phrase,
 )
 from valuecraft.world.blocks import Cell
-from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.compass import COMPASS
 
 WIDTH = 390
 
@@ -50,7 +50,7 @@ def _size(game: Game) -> Entry:
         return [
             Button(f"{verb} {side}", partial(resize, side, by), f"By a row, at the {side} edge")
             for verb, by in (("Grow", 1), ("Shrink", -1))
-            for side in DIRECTIONS
+            for side in COMPASS
         ]
 
     menu = Menu("Size", "Set size", buttons, stays_open=True)

@@ -1,6 +1,6 @@
 """What every activity has. By itself, one lets the Creeper follow the optimal values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple, TypeAlias
 
@@ -93,6 +93,11 @@ class Activity:
     def player(self) -> Pose | None:
         """The user, if they are in the level."""
         return None
+
+    @property
+    def company(self) -> Sequence[Pose]:
+        """Other Creepers, beside the one whose episode is played."""
+        return ()
 
     @property
     def marked(self) -> tuple[Cell, ...]:
