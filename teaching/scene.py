@@ -6,7 +6,10 @@ from valuecraft.agents.learners.options import LearnerOptions
 from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.world.world import World
 
-OVERLAYS = ("values", "heat", "arrows", "rewards", "names", "q", "columns", "errors", "visits")
+OVERLAYS = (
+    *("values", "heat", "arrows", "rewards", "names", "q", "columns", "route"),
+    *("errors", "visits"),  # a learner's
+)
 DEFAULT_OVERLAYS = frozenset({"values", "arrows", "rewards"})
 LEARNERS_READINGS = ("greedy", "wrong-arrows")
 READINGS = (
