@@ -14,6 +14,7 @@ _Chance = Annotated[float, Meta(ge=0, le=1)]
 _Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
 _WORDS = Annotated[str, Meta(max_length=2000)], "text in quotes, of up to 2,000 characters"
 _BLOCK = str, 'the name of a block in quotes, such as "stone"'
+_SIDE = Literal["north", "east", "south", "west"], '"north", "east", "south" or "west"'
 _GRID = str, 'rows of text between triple quotes (""")'
 
 _OTHER_WORDS = {
@@ -30,10 +31,7 @@ RULE_KEYS: Schema = {
     "slip": (_Chance, "a number from 0 to 1, such as 0.2"),
     "step_reward": (_Reward, "a number from -1e9 to 1e9, such as -0.04"),
     "bump_reward": (_Reward, "a number from -1e9 to 1e9, such as -1"),
-    "wind_direction": (
-        Literal["north", "east", "south", "west"],
-        '"north", "east", "south" or "west"',
-    ),
+    "wind_direction": _SIDE,
     "safe_drop": (Annotated[int, Meta(ge=0, le=10**9)], "a whole number of blocks, such as 3"),
 }
 LEVEL_KEYS: Schema = {
@@ -51,6 +49,8 @@ LEGEND_KEYS: Schema = {
     "block": _BLOCK,
     "look": _BLOCK,
     "colour": (Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")], 'a colour such as "#a82c26"'),
+    "facing": _SIDE,
+    "half": (Literal["bottom", "top"], '"bottom" or "top"'),
     "reward": (_Reward | Literal["step"], 'a number from -1e9 to 1e9, or "step"'),
     "exit_reward": (_Reward, "a number from -1e9 to 1e9, such as 1"),
     "teleport": (
