@@ -20,11 +20,12 @@ class Columns(NamedTuple):
 
 def filling(block: Block) -> Block:
     """What lies under a block that has been raised."""
-    return block if block.matter == Matter.SOLID and not block.ends else DIRT
+    stacks = block.matter == Matter.SOLID and not block.shape.flips  # a slab would leave gaps
+    return block if stacks and not block.ends else DIRT
 
 
 def ground_of(palette: Sequence[Block]) -> Block:
-    """What a fence stands on: whatever the symbol . is, which comes first in a palette."""
+    """What a fixture stands on: whatever the symbol . is, which comes first in a palette."""
     return palette[0] if palette[0].matter == Matter.SOLID else DIRT
 
 
@@ -39,9 +40,9 @@ def stack(palette: Sequence[Block], tops: Ints, heights: Ints, layers: int) -> I
 
     def parts(place: int, block: Block) -> tuple[int, int, int, int]:
         """The bottom of a column, its middle, its surface, and what stands on that."""
-        if block.matter == Matter.AIR:
+        if block.is_empty:
             return air, air, place, air
-        if block.matter == Matter.FENCE:
+        if block.is_fixture:
             return under(ground), under(ground), ground, place
         return under(ground), under(place), place, air
 
@@ -54,11 +55,12 @@ def stack(palette: Sequence[Block], tops: Ints, heights: Ints, layers: int) -> I
 
 
 def unstack(palette: Sequence[Block], blocks: Ints) -> Columns:
-    matter = np.array([block.matter for block in palette], dtype=np.uint8)
+    is_filled = np.array([not block.is_empty for block in palette])
+    is_fixture = np.array([block.is_fixture for block in palette])
     layers = blocks.shape[1]
-    highest = ((matter[blocks] != Matter.AIR) * np.arange(layers)[:, None]).max(axis=1)
+    highest = (is_filled[blocks] * np.arange(layers)[:, None]).max(axis=1)
     tops = np.take_along_axis(blocks, highest[:, None], axis=1)[:, 0]
-    heights = highest - (matter[tops] == Matter.FENCE)
+    heights = highest - is_fixture[tops]
     same = alike(palette)
     matches = same[stack(palette, tops, heights, layers)] == same[blocks]
     return Columns(tops, heights, matches.min(axis=1) & (heights >= 0) & (heights <= HIGHEST))

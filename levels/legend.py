@@ -1,8 +1,10 @@
 """What each symbol stands for: the built-in ones, and those of a level's [legend]."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
+from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from valuecraft.levels.schema import (
@@ -29,6 +31,9 @@ BUILT_IN = {
     "W": "water",
     "I": "ice",
 }
+APPEARANCE = ("look", "colour", "facing", "half")  # the keys that say nothing of rewards
+# Latin letters with accents, Cyrillic, and then more Chinese characters than a legend can hold.
+_LETTERS = range(0xC0, 0x250), range(0x400, 0x482), range(0x4E00, 0x9FFF)
 
 
 class Legend(NamedTuple):
@@ -53,6 +58,12 @@ def read_legend(entries: Mapping[str, Any]) -> Legend:
     return legend
 
 
+def around_start(legend: Mapping[str, Block]) -> Block:
+    """What S is in layers: air, unless it is given as something to stand in, such as a carpet."""
+    block = legend.get(START, BLOCKS["air"])
+    return block if block.is_fixture and block.matter == Matter.AIR else BLOCKS["air"]
+
+
 def _keys_of(symbol: str, entry: object) -> dict[str, Any]:
     if len(symbol) != 1 or symbol.isspace() or symbol == "…":
         raise BadKeyError(symbol, "a symbol must be one character, and not a space.")
@@ -68,14 +79,10 @@ def _keys_of(symbol: str, entry: object) -> dict[str, Any]:
 
 def _described_by(keys: dict[str, Any]) -> Block:
     block = _block(keys.pop("block"))
-    if block.matter in (Matter.AIR, Matter.FENCE) and keys.keys() - {"look", "colour"}:
-        pit = "a fall out of the world costs 1. For another cost, use lava or a hole."
-        mend = (
-            pit if block.matter == Matter.AIR else "to charge for walking into it, set bump_reward."
-        )
-        raise BadKeyError("block", f"the Creeper never rests on {block.name}; {mend}")
+    _check_suits(block, keys)
     if "look" in keys:
-        keys["look"] = _block(keys["look"]).name
+        lender = _block(keys["look"])
+        keys["look"] = lender.look or lender.name
     if keys.get("reward") == "step":
         keys["reward"] = None
     if keys.get("respawn"):
@@ -95,10 +102,26 @@ def _described_by(keys: dict[str, Any]) -> Block:
     return replace(block, **keys)
 
 
+def _check_suits(block: Block, keys: Mapping[str, Any]) -> None:
+    if block.matter in (Matter.AIR, Matter.FENCE) and keys.keys() - APPEARANCE:
+        if block.is_empty:
+            mend = "a fall out of the world costs 1. For another cost, use lava or a hole."
+        elif block.matter == Matter.FENCE:
+            mend = "to charge for walking into it, set bump_reward."
+        else:
+            mend = "it is the block underneath that pays or slips. Put that in layers."
+        raise BadKeyError("block", f"the Creeper never rests on {block.name}; {mend}")
+    for key, ability in (("facing", "turns"), ("half", "flips")):
+        if key in keys and not getattr(block.shape, ability):
+            able = ", ".join(name for name, b in BLOCKS.items() if getattr(b.shape, ability))
+            mend = f"Leave it out, or use one of: {able}."
+            raise BadKeyError(key, f"{block.name} has no {key}. {mend}")
+
+
 def keys_for(block: Block) -> dict[str, Any]:
     """What a legend has to say of a block, but for where it teleports to."""
     plain, keys = BLOCKS[block.name], {"block": block.name}
-    for key in ("reward", "exit_reward", "slip", "respawn", "look", "colour"):
+    for key in ("reward", "exit_reward", "slip", "respawn", *APPEARANCE):
         value = getattr(block, key)
         if value != getattr(plain, key) and not (key == "reward" and block.is_exit):
             keys[key] = "step" if value is None else value
@@ -115,6 +138,12 @@ def with_key(block: Block, key: str, value: object) -> Block:
     entry["teleport"] = START if landing else None  # the rules are the same for any symbol
     keys = validate({key: said for key, said in entry.items() if said is not None}, LEGEND_KEYS)
     return replace(_described_by(keys), teleport=landing)
+
+
+def spare_symbols(block: Block) -> Iterator[str]:
+    """What a new line of a legend could call a block: first, the letters of its name."""
+    others = filter(str.isalpha, map(chr, chain(*_LETTERS)))
+    return chain(block.name.replace(" ", ""), ascii_letters, digits, "~*+%&@$!?^:;/|<>()", others)
 
 
 def inline_table(keys: Mapping[str, Any]) -> str:

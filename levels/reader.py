@@ -9,7 +9,7 @@ import numpy as np
 
 from valuecraft.levels.columns import AIR, DIRT, stack
 from valuecraft.levels.grid import Grid, symbols, words
-from valuecraft.levels.legend import START, read_legend
+from valuecraft.levels.legend import START, around_start, read_legend
 from valuecraft.levels.schema import LEVEL_KEYS, RULE_KEYS, BadKeyError, quote, validate
 from valuecraft.levels.source import Source, read_bytes
 from valuecraft.world.arrays import Ints
@@ -61,12 +61,12 @@ class _Reader:
         self.source, self.keys = source, keys
         legend, self.teleports = read_legend(keys.get("legend", {}))
         self.legend = legend
-        # S is the ground under the Creeper in a map, and the air round its feet in layers.
+        # S is the ground under the Creeper in a map, and the cell of its feet in layers.
         if "map" not in keys:
             self.teleports.pop(START, None)
         elif START not in legend and "." in self.teleports:
             self.teleports[START] = self.teleports["."]
-        legend[START] = legend.get(START, legend["."]) if "map" in keys else AIR
+        legend[START] = legend.get(START, legend["."]) if "map" in keys else around_start(legend)
         self.palette: tuple[Block, ...] = (*legend.values(), AIR, DIRT)
         index = {symbol: place for place, symbol in enumerate(legend)}
         lower_case = {key.lower(): place for key, place in index.items() if len(key.lower()) == 1}

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
-from string import ascii_letters, digits
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from valuecraft.levels.columns import alike
-from valuecraft.levels.legend import START, keys_for, read_legend
+from valuecraft.levels.legend import START, around_start, keys_for, read_legend, spare_symbols
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.level import Level
@@ -45,6 +43,8 @@ class SymbolAssignment:
         used = {place: palette[place] for place in _distinct(places)[0].tolist()}
         new = np.zeros(places.shape, dtype="<U1")
         new[start] = old[start] if self._defined_as(old[start]) == START else START
+        if places.ndim == 3:  # layers, where S is the very cell of the start
+            self._put_start_in(palette[places[start]])
 
         # Whatever a teleport leads to needs a symbol to itself.
         targets = {self.level.start: START}
@@ -85,6 +85,10 @@ class SymbolAssignment:
             self._define(START, block)
         if block.teleport:
             self._teleports[START] = block.teleport
+
+    def _put_start_in(self, block: Block) -> None:
+        if around_start(self.meanings) != around_start({START: block}):
+            self._define(START, block)
 
     def _defined_as(self, symbol: str) -> str:
         return symbol if symbol in self.meanings else symbol.upper()
@@ -127,11 +131,9 @@ class SymbolAssignment:
 
     def _unused(self, block: Block) -> Iterator[str]:
         """A letter of its name if possible, but none whose other case is in use."""
-        beyond_ascii = map(chr, range(0x4E00, 0x9FFF))
-        for symbol in chain(
-            block.name.replace(" ", ""), ascii_letters, digits, "~*+%&@", beyond_ascii
-        ):
-            if not {symbol.lower(), symbol.upper()} & {*self.meanings, START}:
+        taken = {*self.meanings, START}
+        for symbol in spare_symbols(block):
+            if not {symbol.lower(), symbol.upper()} & taken:
                 yield symbol
 
     def _define(self, symbol: str, block: Block) -> None:

@@ -14,7 +14,13 @@ from pathlib import Path
 PACKAGE = Path(sys.argv[1])
 DATA = PACKAGE / "minecraft-data" / "data"
 TABLE = Path(__file__).parent.parent / "levels" / "minecraft" / "table.json"
-NEEDED = ("open", "half", "layers")  # of a legacy block's properties
+NEEDED = {  # of a legacy block's properties, by the end of its name
+    "stairs|door|gate|ladder|wall_torch": ("facing", "half", "open"),
+    "slab": ("type",),
+    "snow": ("layers",),
+    "vine": ("north", "east", "south", "west"),
+    "sunflower|lilac|tall_grass|large_fern|rose_bush|peony": ("half",),
+}
 
 
 def load(path: str) -> dict:
@@ -78,7 +84,7 @@ def legacy_states() -> dict[str, str]:
     listed = defaultdict(dict)
     for key, state in load("pc/common/legacy")["blocks"].items():
         name, properties = parse(state)
-        needed = NEEDED if re.search("door|gate|snow", name) else ()
+        needed = next((keys for end, keys in NEEDED.items() if re.search(f"({end})$", name)), ())
         kept = ",".join(f"{k}={v}" for k, v in sorted(properties.items()) if k in needed)
         number, data = map(int, key.split(":"))
         listed[number][data] = name + f"[{kept}]" * bool(kept)
@@ -93,8 +99,8 @@ def legacy_states() -> dict[str, str]:
 
 
 def bits_that_count(state: str) -> int:
-    """In data that is not listed: whether a door is its top half, and how deep snow lies."""
-    if "_door[" in state:
+    """In data that is not listed: whether it is a top half, and how deep snow lies."""
+    if "half=lower" in state:
         return 0b1000
     return 0b0111 if state.startswith("snow[") else 0
 

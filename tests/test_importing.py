@@ -92,9 +92,12 @@ def test_overlapping_regions_keep_each_other_s_blocks():
             "air",
             "ladder cave_air structure_void poppy oak_door[open=true] oak_fence_gate[open=true]",
         ),
-        ("air", "mod:tin_torch mod:tin_wall_sign mod:tin_door[open=true] lantern potted_cactus"),
-        ("fence", "oak_fence cobblestone_wall birch_fence_gate[open=false] mod:tin_fence"),
-        ("solid", "oak_slab oak_stairs[waterlogged=true] glass_pane chest oak_door[open=false]"),
+        ("air", "mod:tin_torch mod:tin_wall_sign mod:tin_door[open=false] lantern potted_cactus"),
+        (
+            "fence",
+            "oak_fence cobblestone_wall birch_fence_gate[open=false] iron_door mod:tin_fence",
+        ),
+        ("solid", "oak_slab oak_stairs[waterlogged=true] glass_pane chest red_bed"),
         (
             "solid",
             "snow_block snow[layers=8] mod:thing sea_lantern fire_coral_block water_cauldron",
@@ -118,13 +121,13 @@ def test_block_rules(block, states):
     ("state", "block"),
     [
         ("snow", "snow"),
-        ("snow_layer[height=0]", "air"),
+        ("snow_layer[height=0]", "carpet"),
         ("grass", "grass"),
-        ("fence_gate[open_bit=0]", "fence"),
-        ("fence_gate[open_bit=1]", "air"),
-        ("wooden_door[open_bit=1]", "air"),
+        ("fence_gate[open_bit=0]", "gate"),
+        ("fence_gate[open_bit=1]", "open gate"),
+        ("wooden_door[open_bit=1]", "door"),
         ("flowing_lava", "lava"),
-        ("border_block", "fence"),
+        ("border_block", "wall"),
     ],
 )
 def test_bedrock_s_names(state, block):
@@ -136,10 +139,10 @@ def test_materials_keep_their_colours():
         return block_for(from_bedrock(parse_state(state)))
 
     assert look("wool[color=red]") == look("red_wool") != look("blue_wool")
-    assert look("planks[wood_type=birch]") == look("birch_stairs") != look("dark_oak_planks")
+    assert look("planks[wood_type=birch]") == look("birch_double_slab") != look("dark_oak_planks")
     red, green, blue = bytes.fromhex(look("red_wool").colour[1:])
     assert red > 2 * max(green, blue)
-    assert [look(s).name for s in ("oak_log", "birch_leaves", "glass_pane", "sandstone")] == [
+    assert [look(s).name for s in ("oak_log", "birch_leaves", "glass", "sandstone")] == [
         "log", "leaves", "glass", "sand",
     ]  # fmt: skip
 
@@ -147,8 +150,8 @@ def test_materials_keep_their_colours():
 @pytest.mark.parametrize("is_open", [0, 1])
 def test_a_door_s_lower_half_says_whether_it_is_open(is_open, imported):
     layers = "XXX", "_d_", "_D_", "XXX"
-    lower, upper = f"wooden_door[open_bit={is_open}]", "wooden_door[open_bit=0,upper_block_bit=1]"
-    old = builds.LEGACY | {"lower": (64, 4 * is_open), "upper": (64, 8)}
+    lower, upper = f"iron_door[open_bit={is_open}]", "iron_door[open_bit=0,upper_block_bit=1]"
+    old = builds.LEGACY | {"lower": (71, 4 * is_open), "upper": (71, 8)}
     for data in (
         packed(builds.bedrock(drawn(*layers, d=lower, D=upper)), "little", zipped=False),
         packed(builds.mcedit(drawn(*layers, d="lower", D="upper"), old)),

@@ -95,11 +95,13 @@ def test_every_number_is_known_with_any_data():
     found = dict(zip(kinds, states(row(*map(list, zip(*kinds, strict=True)))), strict=True))
     assert all(map(is_known, found.values()))
     passable = 50, 65, 68, 75, 76, 90, 177  # torches, ladders, signs, portals and banners
-    assert {block_for(found[n, data]).name for n in passable for data in range(16)} == {"air"}
+    assert {block_for(found[n, data]).matter.name for n in passable for data in range(16)} == {
+        "AIR"
+    }
     assert {found[54, data].name for data in range(16)} == {"minecraft:chest"}
 
 
-@pytest.mark.parametrize("door", ["minecraft:wooden_door", "mod:tin_door"])
+@pytest.mark.parametrize("door", ["minecraft:iron_door", "mod:old_iron_door"])
 @pytest.mark.parametrize(("lower", "upper", "moves"), [(5, 8, 2), (6, 14, 2), (1, 12, None)])
 def test_a_door_is_open_if_its_lower_half_says_so(door, lower, upper, moves, tmp_path):
     low, data = [1, 1, 1, 0, 7, 0, 0, 7, 0, 1, 1, 1], [0, 0, 0, 0, lower, 0, 0, upper, 0, 0, 0, 0]

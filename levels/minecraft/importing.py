@@ -2,24 +2,22 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
-from string import ascii_letters, digits
 
 import numpy as np
 
 from valuecraft.levels.columns import AIR
+from valuecraft.levels.edits import block_at
 from valuecraft.levels.grid import as_text
-from valuecraft.levels.legend import BUILT_IN, START, inline_table, keys_for
+from valuecraft.levels.legend import BUILT_IN, START, inline_table, keys_for, spare_symbols
 from valuecraft.levels.minecraft.formats import EMPTY, Build, read_build
 from valuecraft.levels.minecraft.names import from_bedrock
 from valuecraft.levels.minecraft.placing import GOAL, Placing, place_endpoints
-from valuecraft.levels.minecraft.rules import block_for, is_door, is_known
+from valuecraft.levels.minecraft.rules import block_for, is_known
 from valuecraft.levels.reader import decode_level
 from valuecraft.levels.source import read_bytes
-from valuecraft.world.blocks import BLOCKS, Block, Cell
+from valuecraft.world.blocks import BLOCKS, Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
 from valuecraft.world.text import printable
@@ -75,9 +73,9 @@ def _blocks_of(build: Build) -> tuple[Level, dict[str, str]]:
     lookup = np.array([*map(places.get, blocks), places[AIR]], np.min_scalar_type(len(places)))
     cells = np.ascontiguousarray(lookup[build.cells])
 
-    # In older files and in Bedrock's, only a door's lower half says whether it is open.
-    doors = [is_door(state) for state in states]
-    tops = [s.properties.get("half") == "upper" or s.says("upper_block_bit") for s in states]
+    # In older files and in Bedrock's, only a door's lower half says how it stands.
+    doors = [state.name.endswith("_door") for state in states]
+    tops = [state.properties.get("half") == "upper" for state in states]
     if any(doors):
         is_top = np.append(np.logical_and(doors, tops), False)[build.cells[:, 1:]]
         x, y, z = np.nonzero(is_top & np.append(doors, False)[build.cells[:, :-1]])
@@ -93,8 +91,13 @@ def _text(level: Level, placing: Placing, file: Path) -> str:
     used = np.zeros(len(level.palette), dtype=bool)
     used[level.blocks] = True
     new = [b for b, is_used in zip(level.palette, used, strict=True) if is_used and b not in legend]
+    taken = {symbol for own in (*BUILT_IN, START) for symbol in (own, own.lower())}
     for block in new:
-        legend[block] = next(_unused_symbols(block, taken={*legend.values(), START}))
+        legend[block] = next(symbol for symbol in spare_symbols(block) if symbol not in taken)
+        taken.add(legend[block])
+    entries = {legend[block]: block for block in new}
+    if (around_start := block_at(level, placing.start)).is_fixture:
+        entries[START] = around_start
 
     (x, y, z), (goal_x, goal_y, goal_z) = placing.start, placing.goal
     sky = max(0, y + 1 - level.blocks.shape[1])
@@ -110,19 +113,10 @@ def _text(level: Level, placing: Placing, file: Path) -> str:
         *(as_text(symbols[:, y]) + "," for y in range(symbols.shape[1])),
         "]",
     ]
-    if new:
+    if entries:
         lines += ["", "[legend]"]
-        lines += [f"{_quoted(legend[block])} = {inline_table(keys_for(block))}" for block in new]
+        lines += [f"{_quoted(s)} = {inline_table(keys_for(block))}" for s, block in entries.items()]
     return "\n".join(lines) + "\n"
-
-
-def _unused_symbols(block: Block, taken: set[str]) -> Iterator[str]:
-    """A letter of its name, if one is free. There are a few hundred kinds at the most."""
-    accented = (chr(code) for code in range(0xC0, 0x250) if chr(code).isalpha())
-    own = (block.look or block.name).replace(" ", "")
-    for symbol in chain(own, ascii_letters, digits, "~*+%&@$!?^:;/|<>()", accented):
-        if symbol not in taken and symbol.upper() not in (*BUILT_IN, START):
-            yield symbol
 
 
 def _quoted(text: str) -> str:

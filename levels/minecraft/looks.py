@@ -1,7 +1,10 @@
 """How each of Minecraft's blocks looks here: one of our textures, and maybe a colour for it."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
+
+from valuecraft.world.blocks import BLOCKS, Block
 
 DYES = {
     "light_blue": "#4fb4e0",
@@ -41,17 +44,20 @@ LOOKS = {
     r"path$": ("path", None),
     r"cherry_leaves": ("leaves", "#e8acc6"),
     r"spruce_leaves": ("leaves", "#35583a"),
-    r"leaves|azalea|^moss_|berry": ("leaves", None),
+    r"leaves|azalea|moss_|berry|lily_pad": ("leaves", None),
     r"cactus|melon|kelp": ("log", "#4e8228"),
     r"tinted_glass": ("glass", "#3a3040"),
     r"glass|barrier|beacon": ("glass", None),
-    r"bars$|grate$|spawner": ("glass", "#70747a"),
+    r"grate$|spawner": ("glass", "#70747a"),
     r"snow": ("snow", None),
     r"magma|campfire": ("cobblestone", "#b0481c"),
-    r"crimson_nylium|nether_wart": ("stone", "#8a1c1e"),
-    r"warped_(nylium|wart)": ("stone", "#247a70"),
+    r"crimson_nylium|nether_wart": ("netherrack", "#9a1e20"),
+    r"warped_(nylium|wart)": ("netherrack", "#247a70"),
     r"nether_brick": ("bricks", "#40202a"),
-    r"netherrack|^nether_.*ore": ("cobblestone", "#703030"),
+    r"netherrack|^nether_.*ore": ("netherrack", None),
+    r"glowstone|shroomlight|lamp": ("glowstone", None),
+    r"bookshelf": ("bookshelf", None),
+    r"dark_prismarine": ("bricks", "#35604e"),
     r"(oxidized|weathered)_|prismarine": ("bricks", "#58a08c"),
     r"deepslate_(brick|tile)|blackstone_brick": ("bricks", "#404046"),
     r"deepslate|blackstone|basalt|bedrock|sculk": ("cobblestone", "#4a4a50"),
@@ -72,7 +78,7 @@ LOOKS = {
     r"^terracotta": ("concrete", "#985e44"),
     r"dirt|farmland|podzol|mud|mycelium|soul_soil|mushroom": ("dirt", None),
     r"purpur|amethyst": ("bricks", "#a67ab2"),
-    r"gold|glowstone|light$|lamp|hay_|sponge|bell": ("sand", "#d8b04a"),
+    r"gold|light$|hay_|sponge|bell": ("sand", "#d8b04a"),
     r"diamond": ("concrete", "#66dcd8"),
     r"emerald|slime": ("concrete", "#62c460"),
     r"lapis": ("concrete", "#284898"),
@@ -86,18 +92,52 @@ LOOKS = {
     r"planks|fence|gate|door": ("planks", None),
     r"(log|wood)$": ("log", None),
 }
+OF_ANY_MATERIAL = {"slab", "stairs", "pane", "wall", "carpet", "soul sand"}
+PAINTED = {
+    "fence",
+    "gate",
+    "open gate",
+    "door",
+    "trapdoor",
+    "open trapdoor",
+}  # on their own texture
+TINTS = {  # for the few plants and lights that are all of one colour
+    r"crimson|weeping|nether_wart|redstone": "#b8281c",
+    r"warped|twisting|nether_sprouts": "#24a090",
+    r"soul": "#66dcd8",
+    r"wheat|dry_grass": "#d0b04a",
+    r"dead_bush|brown_mushroom": "#96703e",
+}
 
 
 @lru_cache(maxsize=4096)
-def look_of(name: str) -> tuple[str, str | None]:
-    """The name is Java's, without its namespace."""
-    if dyed := re.match(f"({'|'.join(DYES)})_(.*(wool|bed|concrete|glass|terracotta|box).*)", name):
+def dressed(block: Block, name: str) -> Block:
+    """The block, made to look like Minecraft's of this name, which is Java's with no namespace."""
+    look, colour = _look_of(name)
+    if block.name == "stone":
+        return replace(BLOCKS[look], colour=colour)
+    if block.name in OF_ANY_MATERIAL and name != "soul_sand":
+        return replace(block, look=look, colour=colour)
+    if block.name == "door" and name.endswith("iron_door"):
+        return replace(block, look="iron door")
+    if block.name in PAINTED:
+        return replace(block, colour=colour)
+    if block.form in ("plant", "ladder", "torch", "wall torch", "lantern"):
+        tints = (tint for names, tint in TINTS.items() if re.search(names, name))
+        return replace(block, colour=next(tints, None))
+    return block
+
+
+def _look_of(name: str) -> tuple[str, str | None]:
+    if dyed := re.match(
+        f"({'|'.join(DYES)})_(.*(wool|bed|carpet|concrete|glass|terracotta|box).*)", name
+    ):
         colour, material = DYES[dyed[1]], dyed[3]
         if material == "terracotta" and "glazed" not in name:
             return "concrete", _mixed(colour, "#9a6248")
         if material == "glass":
             return "glass", _mixed(colour, colour, "#ffffff")
-        return "wool" if material in ("wool", "bed") else "concrete", colour
+        return "wool" if material in ("wool", "bed", "carpet") else "concrete", colour
     wood = re.match(f"(stripped_|petrified_)?({'|'.join(WOODS)})_(?!leaves|nylium|wart)", name)
     if wood:
         planks, bark = WOODS[wood[2]]

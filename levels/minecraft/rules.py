@@ -1,33 +1,59 @@
-"""What each of Minecraft's blocks does here."""
+"""Which of our blocks each of Minecraft's becomes."""
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
-from valuecraft.levels.minecraft.looks import look_of
+from valuecraft.levels.minecraft.looks import dressed
 from valuecraft.levels.minecraft.names import State, table
-from valuecraft.world.blocks import BLOCKS, Block
+from valuecraft.world.blocks import BLOCKS, Block, Matter
+from valuecraft.world.compass import COMPASS, turned
 
-# The first that matches a name decides. Failing these, its collision box does.
-RULES = {
+# In each table, the first pattern that matches a whole name decides. "stone" is any plain cube.
+BY_NAME = {  # for a block that is known
     "water": r"water|bubble_column|kelp(_plant)?|(tall_)?seagrass",
     "lava": r"lava|(soul_)?fire",
     "ice": r"((packed|blue|frosted)_)?ice",
-    "costly": r"magma_block|cactus|sweet_berry_bush|soul_sand|(soul_)?campfire",
-    "air": r"ladder|bamboo|big_dripleaf|chorus_(plant|flower)|(.*_)?(chain|rod|sign)",
-    "fence": r"border_block",
-    "solid": r"powder_snow|.*trapdoor",
+    "soul sand": r"soul_sand|magma_block|cactus|sweet_berry_bush",
+    "stone": r"powder_snow|(sea|jack_o)_lantern",
+    "slab": r".*_bed|cake|.*campfire|daylight_detector|stonecutter|enchanting_table|.*_sensor",
+    "wall": r"border_block",
+    "carpet": r"snow|lily_pad|.*pressure_plate",
+    "vine": r"(weeping|twisting|cave)_vines(_plant)?",
+    "poppy": r"poppy|(red|orange|pink)_tulip|rose_bush|peony|torchflower|red_mushroom"
+    r"|.*_fungus|potted_(poppy|.*tulip)",
+    "daisy": r"(potted_)?(oxeye_daisy|azure_bluet|dandelion|allium|blue_orchid|cornflower"
+    r"|lily_of_the_valley)|white_tulip|lilac|sunflower|wildflowers|brown_mushroom",
+    "tuft": r"wheat|carrots|potatoes|beetroots|nether_(wart|sprouts)|(crimson|warped)_roots"
+    r"|sugar_cane|(dead_|firefly_)?bush|.*(melon|pumpkin)_stem|potted_.*",
+    "air": r"bamboo|big_dripleaf|chorus_(plant|flower)|(.*_)?(chain|rod|sign)",
 }
-# For a block that is not known, by the end of its name. Anything else is solid.
-SUFFIXES = {
-    "fence": r"fence|wall|gate",
-    "air": r"air|torch|sign|banner|carpet|rail|track|button|plate|ladder|lever|lantern|sapling"
-    r"|flower|grass|fern|vines?|crops?|plant",
+BY_ENDING = {  # for a mod's too
+    "stairs": r"stairs",
+    "slab": r"slab",
+    "pane": r"pane",
+    "bars": r"bars",
+    "wall": r"wall",
+    "fence": r"fence",
+    "gate": r"gate",
+    "iron door": r"iron_door",
+    "door": r"door",
+    "trapdoor": r"trapdoor",
+    "ladder": r"ladder",
+    "vine": r"vines?",
+    "carpet": r"carpet",
+    "wall torch": r"wall_torch",
+    "torch": r"torch",
+    "lantern": r"lantern",
+    "tuft": r"grass|fern|sapling|crops?",
 }
+GUESSED_AIR = r"air|sign|banner|rail|track|button|plate|lever|flower|plant"
+BY_COLLISION = {"air": "air", "solid": "stone", "fence": "fence"}  # failing all those
+OPENED = {"gate": "open gate", "trapdoor": "open trapdoor", "iron door": "door"}
 
 
 @cache
-def _by_collision() -> dict[str, str]:
+def _collisions() -> dict[str, str]:
     return {
         f"minecraft:{name}": kind
         for kind, names in table()["kinds"].items()
@@ -36,39 +62,57 @@ def _by_collision() -> dict[str, str]:
 
 
 def is_known(state: State) -> bool:
-    return state.name in _by_collision()
-
-
-def is_door(state: State) -> bool:
-    return state.name.endswith("_door")
+    return state.name in _collisions()
 
 
 def block_for(state: State) -> Block:
-    """The state has Java's name."""
+    """The state has Java's name and properties."""
     name = state.name.partition(":")[2][-100:]
-    kind = _kind(state, name)
-    if kind == "air" and state.says("waterlogged"):
-        kind = "water"
-    if kind in ("air", "water", "lava", "ice") or name == "soul_sand":
-        return BLOCKS.get(kind, BLOCKS["soul sand"])
-    look, colour = look_of(name)
-    if kind == "solid":
-        return replace(BLOCKS[look], colour=colour)
-    if kind == "fence" and look == "planks":
-        return BLOCKS["fence"]
-    return replace(BLOCKS["fence" if kind == "fence" else "soul sand"], look=look, colour=colour)
+    block = BLOCKS[_in_its_state(_kind(name, _collisions().get(state.name)), state)]
+    if block.matter == Matter.AIR and state.says("waterlogged"):
+        return BLOCKS["water"]
+    if name.endswith("campfire"):
+        block = replace(block, reward=BLOCKS["soul sand"].reward)
+    return _turned_as(dressed(block, name), state)
 
 
-def _kind(state: State, name: str) -> str:
-    if name.endswith(("door", "gate")) and state.says("open", "open_bit"):
-        return "air"
+@lru_cache(maxsize=4096)
+def _kind(name: str, collision: str | None) -> str:
+    """A block that is not known has no collision box to go by."""
+    for kind, names in BY_NAME.items():
+        if collision and re.fullmatch(names, name):
+            return kind
+    for kind, endings in BY_ENDING.items():
+        if re.search(f"(^|_)({endings})$", name):
+            return kind
+    if collision:
+        return BY_COLLISION[collision]
+    return "air" if re.search(f"(^|_)({GUESSED_AIR})$", name) else "stone"
+
+
+def _in_its_state(kind: str, state: State) -> str:
+    said = state.properties
+    if state.says("open"):
+        return OPENED.get(kind, kind)
+    if kind == "slab" and said.get("type") == "double":
+        return "stone"
     if state.name == "minecraft:snow":  # from five layers up, it is as high as a slab
-        deep = state.properties.get("layers") in set("5678") or (
-            state.properties.get("height") in set("4567")
+        return {"5": "slab", "6": "slab", "7": "stone", "8": "stone"}.get(
+            said.get("layers", ""), kind
         )
-        return "solid" if deep else "air"
-    if is_known(state):
-        kinds = (kind for kind, names in RULES.items() if re.fullmatch(names, name))
-        return next(kinds, _by_collision()[state.name])
-    kinds = (kind for kind, ends in SUFFIXES.items() if re.search(f"(^|_)({ends})$", name))
-    return next(kinds, "solid")
+    if BLOCKS[kind].form == "plant" and said.get("half") == "upper":
+        return "air"
+    return kind
+
+
+def _turned_as(block: Block, state: State) -> Block:
+    said = state.properties
+    # A vine names the sides that it clings to.
+    facings = [said.get("facing"), *(turned(side, 2) for side in COMPASS if state.says(side))]
+    if block.shape.turns:
+        block = replace(block, facing=next((f for f in facings if f in COMPASS), block.facing))
+    if block.shape.flips and (
+        "top" in (said.get("half"), said.get("type")) or state.says("hanging")
+    ):
+        block = replace(block, half="top")
+    return block
