@@ -12,6 +12,9 @@ from valuecraft.world.errors import InputError
 
 _Chance = Annotated[float, Meta(ge=0, le=1)]
 _Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
+_Walk = Literal[
+    "north", "east", "south", "west", "north-east", "south-east", "south-west", "north-west"
+]
 _WORDS = Annotated[str, Meta(max_length=2000)], "text in quotes, of up to 2,000 characters"
 _BLOCK = str, 'the name of a block in quotes, such as "stone"'
 _SIDE = Literal["north", "east", "south", "west"], '"north", "east", "south" or "west"'
@@ -33,6 +36,13 @@ RULE_KEYS: Schema = {
     "bump_reward": (_Reward, "a number from -1e9 to 1e9, such as -1"),
     "wind_direction": _SIDE,
     "safe_drop": (Annotated[int, Meta(ge=0, le=10**9)], "a whole number of blocks, such as 3"),
+    "moves": (
+        Literal[4, 8] | Annotated[tuple[_Walk, ...], Meta(min_length=1)],
+        '4, 8, or a list of directions such as ["east", "west", "north-east"]',
+    ),
+    "diagonal_cost": (Annotated[float, Meta(ge=0, le=1000)], "a number from 0 to 1000, such as 1"),
+    "wait": (bool, "true or false"),
+    "slip_to": (Literal["sides", "stay", "any"], '"sides", "stay" or "any"'),
 }
 LEVEL_KEYS: Schema = {
     "title": _WORDS,

@@ -78,7 +78,7 @@ def _write_map(document: Any, level: Level, assignment: SymbolAssignment) -> boo
     if heights.any() or "heights" in document:
         digits = heights.astype("<U1")
         old = _old(document.get("heights", ""), tops.shape)
-        is_pit = level.table(lambda block: block.matter == Matter.AIR)[tops]
+        is_pit = level.table(lambda block: block.is_empty)[tops]
         _set_grid(document, "heights", np.where(is_pit & (old != ""), old, digits), like="map")
     return True
 
@@ -97,7 +97,7 @@ def _write_layers(
     document: Any, level: Level, assignment: SymbolAssignment, style: String | None
 ) -> None:
     layers, (width, height, depth) = document["layers"], level.blocks.shape
-    filled = level.table(lambda block: block.matter != Matter.AIR)[level.blocks].max(axis=(0, 2))
+    filled = level.table(lambda block: not block.is_empty)[level.blocks].max(axis=(0, 2))
     count = max(len(layers), level.start[1] + 1, len(np.trim_zeros(filled, "b")))
     room = ((0, 0), (0, max(0, count - height)), (0, 0))
     blocks = np.pad(level.blocks, room, constant_values=level.palette.index(AIR))[:, :count]
@@ -148,6 +148,7 @@ def _write_names(document: Any, level: Level) -> None:
 
 def _write_rules(document: Any, rules: Rules) -> None:
     for rule, value in vars(rules).items():
+        value = list(value) if isinstance(value, tuple) else value
         if value is None:
             _remove(document, rule)
         elif document.get(rule, getattr(Rules, rule)) != value:

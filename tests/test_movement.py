@@ -6,7 +6,7 @@ import pytest
 from helpers import EAST, NORTH, SOUTH, WEST, flat, layered, random_layers
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference import ALL_SYMBOLS, ENDS, LEGEND, SlowWorld
+from reference import ALL_SYMBOLS, ENDS, LEGEND, SIDES, SlowWorld
 
 import valuecraft as vc
 
@@ -262,6 +262,6 @@ def test_random_levels_agree_with_the_slow_rules(layers, safe_drop, slip, bump, 
         assert mdp.goal[state] == (slow.under(cell) == "G")
         for action in mdp.actions(state):
             found = [(p, places[to], pay) for p, to, pay in mdp.outcomes(state, action)]
-            assert found == slow.outcomes(cell, action, slip)
+            assert found == slow.outcomes(cell, SIDES[action], slip)
             shown = world.move(state, action)  # what the window would animate
             assert places[shown.next_state] in ("won", "dead" if shown.fatal else shown.landing)

@@ -1,4 +1,4 @@
-"""Short names for numpy's array types."""
+"""Short names for numpy's array types, and for what is often done to one."""
 
 from typing import Any, TypeAlias
 
@@ -8,6 +8,16 @@ from numpy.typing import NDArray
 Bools: TypeAlias = NDArray[np.bool_]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
+
+
+def under(trait: Bools) -> Bools:
+    """[x, y, z]: whether the cell under each cell has the trait."""
+    return np.pad(trait[:, :-1], ((0, 0), (1, 0), (0, 0)))
+
+
+def over(trait: Bools) -> Bools:
+    """[x, y, z]: whether the cell over each cell has the trait. The sky goes on as it is."""
+    return np.concatenate([trait[:, 1:], trait[:, -1:]], axis=1)
 
 
 def freeze(record: object) -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import sqrt
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from valuecraft.world.arrays import Ints, freeze
-from valuecraft.world.blocks import Block, Cell
+from valuecraft.world.blocks import Block, Cell, Matter
 
 VARIABLE_RULES = ("gamma", "slip", "step_reward")  # on a slider, or on the command line
 
@@ -17,11 +19,15 @@ VARIABLE_RULES = ("gamma", "slip", "step_reward")  # on a slider, or on the comm
 @dataclass(frozen=True)
 class Rules:
     gamma: float = 0.9
-    slip: float = 0.0  # the chance of going sideways instead, half to each side
+    slip: float = 0.0  # the chance that a move goes astray
     step_reward: float = 0.0
     safe_drop: int = 3
     bump_reward: float | None = None  # paid for a blocked move
     wind_direction: str = "north"  # the way that it blows
+    moves: int | tuple[str, ...] = 4  # 4, 8, or their names
+    diagonal_cost: float = sqrt(2)  # in step rewards
+    wait: bool = False  # whether that is an action
+    slip_to: str = "sides"  # or "stay", or "any"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +65,33 @@ class Level:
         return self.names.get((x, z), f"{x},{y},{z}")
 
     def block_under(self, cell: Cell) -> Block:
+        """The block that holds the Creeper when its feet are at a cell."""
         x, y, z = cell
+        if self.has_thin_blocks:
+            return self.palette[int(self.ground(np.array([cell]))[0])]
         return self.palette[int(self.blocks[x, y - 1, z])]
 
     def ground(self, cells: Ints) -> Ints:
-        """The palette's place for the block under each of the cells."""
+        """The palette's place for the block that holds the Creeper at each of the cells.
+
+        That is the one under it, unless it stands in a trapdoor or hangs on a ladder.
+        """
         _, height, depth = self.blocks.shape
         x, y, z = cells.T
-        return self.blocks.ravel().take((x * height + np.maximum(y - 1, 0)) * depth + z)
+        under = self.blocks.ravel().take((x * height + np.maximum(y - 1, 0)) * depth + z)
+        if not self.has_thin_blocks:
+            return under
+        feet = self.blocks.ravel().take((x * height + np.clip(y, 0, height - 1)) * depth + z)
+        is_floor = self.table(lambda b: b.matter == Matter.SOLID or b.barred_side == "top")
+        stands_in = self.table(lambda block: block.barred_side == "bottom").take(feet)
+        hangs = self.table(lambda block: block.shape.holds).take(feet) & ~is_floor.take(under)
+        return np.where((stands_in | hangs) & (y < height), feet, under)
+
+    @cached_property
+    def has_thin_blocks(self) -> bool:
+        """Whether there is a ladder or a trapdoor in it. Most levels are spared their rules."""
+        is_thin = self.table(lambda block: block.shape.holds or block.shape.is_plate)
+        return bool(is_thin.any() and is_thin[self.blocks].any())
 
     def table(self, trait: Callable[[Block], object]) -> NDArray[Any]:
         """One trait of every block in the palette. Index it with `blocks` to map the level."""

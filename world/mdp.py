@@ -2,6 +2,7 @@
 
 The arrays are indexed [state, action, outcome]. An action with fewer outcomes than the rest is
 padded with outcomes of probability 0. Outcomes are never merged: two may reach one state.
+In the MDP of a level, outcome 0 is the one that the action means, and the rest are slips.
 """
 
 from dataclasses import dataclass, replace

@@ -4,11 +4,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuecraft.world.level import Rules
+
 
 class Action(NamedTuple):
     name: str
     glyph: str
     offset: tuple[int, int, int]  # x east, y up, z south
+
+    @property
+    def walks(self) -> bool:
+        """It makes for another column. Only such an action can slip."""
+        return any(self.offset[::2])
+
+    @property
+    def is_diagonal(self) -> bool:
+        return all(self.offset[::2])
+
+    @property
+    def climbs(self) -> bool:
+        return self.offset[1] != 0
 
 
 ACTIONS = (
@@ -25,3 +40,31 @@ ACTIONS = (
     Action("down", "▼", (0, -1, 0)),
 )
 OFFSETS = np.array([action.offset for action in ACTIONS], dtype=np.int32)
+WALKS = tuple(action for action in ACTIONS if action.walks)
+WAIT, UP, DOWN = ACTIONS[len(WALKS) :]
+_CLOCKWISE = [WALKS[place] for place in (0, 4, 1, 5, 2, 6, 3, 7)]
+
+
+def walks_under(rules: Rules) -> tuple[Action, ...]:
+    if isinstance(rules.moves, int):
+        return WALKS[: rules.moves]
+    return tuple(walk for walk in WALKS if walk.name in rules.moves)
+
+
+def actions_under(rules: Rules, has_ladders: bool) -> tuple[Action, ...]:
+    waiting = (WAIT,) if rules.wait else ()
+    climbing = (UP, DOWN) if has_ladders else ()
+    return walks_under(rules) + waiting + climbing
+
+
+def slips_of(action: Action, rules: Rules) -> tuple[Action, ...]:
+    """What the Creeper may do instead when it slips, each as likely as the next."""
+    walks = walks_under(rules)
+    if not action.walks:
+        return ()
+    if rules.slip_to == "sides":
+        eighths, place = 1 if walks == WALKS else 2, _CLOCKWISE.index(action)
+        return _CLOCKWISE[place - eighths], _CLOCKWISE[(place + eighths) % len(_CLOCKWISE)]
+    if rules.slip_to == "any" and len(walks) > 1:
+        return tuple(walk for walk in walks if walk != action)
+    return (WAIT,)

@@ -5,8 +5,8 @@ A move pays exactly one reward, the first of these that applies:
 1. the exit reward of the block left;
 2. the bump reward, if the level has one and the move was blocked;
 3. −1 for a fatal fall;
-4. the reward of the block arrived at. A blocked move is not an arrival;
-5. the step reward.
+4. the reward of the block arrived at. Neither a blocked move nor a wait is an arrival;
+5. the step reward, times `diagonal_cost` if the way really taken is a diagonal.
 """
 
 from typing import NamedTuple
@@ -16,36 +16,50 @@ import numpy as np
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.level import Level
 from valuecraft.world.mdp import MDP
-from valuecraft.world.movement import OFFSETS, Terrain
+from valuecraft.world.movement import Terrain
+from valuecraft.world.moves import WAIT, Action, actions_under, slips_of
 
 FATAL_FALL_REWARD = -1.0
-TURNS = (0, -1, 1)  # each outcome's quarter turns from the way meant: none, left, right
 
 
 class Routes(NamedTuple):
-    """What follows from the blocks alone, whatever the γ, the slip and the step reward."""
+    """What follows from the blocks and the moves, whatever the γ, the slip and the step reward."""
 
-    leads_to: Ints  # [state, direction really taken]
+    actions: tuple[Action, ...]
+    ways: tuple[Action, ...]  # those, and then any other way that a slip may go
+    leads_to: Ints  # [state, way really taken]
     reward: Floats  # the same; NaN where it is the step reward
     acts: Bools  # [state]: whether the episode goes on
+    climbers: Ints  # the states in which it also has a ladder
     slip: Floats  # NaN where it is the level's
     goal: Bools
     start: int
 
 
 def build_mdp(level: Level, routes: Routes) -> MDP:
-    """An action's outcomes are the directions that it may really take."""
-    rules, n_states = level.rules, len(routes.acts)
+    """An action's outcomes are the ways that it may really take: the one meant, then the slips."""
+    rules, actions = level.rules, routes.actions
     own = ~np.isnan(routes.slip)
     slip = np.where(own, routes.slip, rules.slip) if own.any() else np.array([rules.slip])
-    chances = np.transpose([1 - slip, slip / 2, slip / 2] if slip.any() else [1 - slip])
-    directions = np.add.outer(range(len(OFFSETS)), TURNS[: chances.shape[1]]) % len(OFFSETS)
-    probability = np.broadcast_to(chances[:, None], (n_states, *directions.shape))
+    n_slips = len(slips_of(actions[0], rules)) if slip.any() else 0
+    outcomes = [(action, *(slips_of(action, rules) or [action] * n_slips)) for action in actions]
+    ways = np.array([[routes.ways.index(way) for way in row[: 1 + n_slips]] for row in outcomes])
+
+    chances = np.transpose([1 - slip, *(slip / n_slips for _ in range(n_slips))])[:, None]
+    can_slip = np.array([action.walks for action in actions])
+    if n_slips and not can_slip.all():
+        chances = np.where(can_slip[:, None], chances, np.eye(1, 1 + n_slips))
+    steps = np.array([rules.diagonal_cost if way.is_diagonal else 1 for way in routes.ways])
+    valid = np.tile(routes.acts, (len(actions), 1)).T  # in memory as the others come out
+    for number, action in enumerate(actions):
+        if action.climbs:
+            valid[:, number] = False
+            valid[routes.climbers, number] = True
     return MDP(
-        probability,
-        next_state=routes.leads_to[:, directions],
-        reward=np.where(np.isnan(routes.reward), rules.step_reward, routes.reward)[:, directions],
-        valid=np.tile(routes.acts, (len(OFFSETS), 1)).T,  # in memory as the others come out
+        np.broadcast_to(chances, (len(valid), *ways.shape)),
+        next_state=routes.leads_to[:, ways],
+        reward=np.where(np.isnan(routes.reward), rules.step_reward * steps, routes.reward)[:, ways],
+        valid=valid,
         goal=routes.goal,
         gamma=rules.gamma,
         start=routes.start,
@@ -59,13 +73,19 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
     exits = level.table(lambda block: block.is_exit)[ground]
     on_goal = level.table(lambda block: block.goal)[ground]
     slip = level.table(lambda b: 0.0 if b.is_exit or b.teleport else _or_nan(b.slip))[ground]
+    climbers = np.flatnonzero(acts & terrain.on_ladder(cells))
+    actions = actions_under(level.rules, has_ladders=len(climbers) > 0)
+    slips = [way for action in actions for way in slips_of(action, level.rules)]
+    ways = tuple(dict.fromkeys([*actions, *slips]))
 
     lost = len(cells)
-    leads_to = np.zeros((len(cells), len(OFFSETS)), dtype=np.int32, order="F")
+    leads_to = np.zeros((len(cells), len(ways)), dtype=np.int32, order="F")
     reward = np.zeros(leads_to.shape, order="F")
-    for direction, offset in enumerate(OFFSETS):
-        arrival, pay = _try(level, terrain, cells, offset, state_at, lost)
-        leads_to[:, direction], reward[:, direction] = arrival * acts, np.where(acts, pay, 0)
+    for number, way in enumerate(ways):
+        some = climbers if way.climbs else slice(None)
+        arrival, pay = _try(level, terrain, cells[some], way, state_at, lost)
+        leads_to[some, number] = arrival * acts[some]
+        reward[some, number] = np.where(acts[some], pay, 0)
 
     # The endings that have no cell are numbered after the rest, if there is a way to them.
     leads_to[exits] = lost
@@ -73,9 +93,12 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
     leads_to[exits & on_goal] = won
     extra = np.arange(lost, won + (exits & on_goal).any())
     return Routes(
+        actions,
+        ways,
         np.pad(leads_to, ((0, len(extra)), (0, 0))),
         np.pad(reward, ((0, len(extra)), (0, 0))),
         np.pad(acts, (0, len(extra))),
+        climbers,
         np.pad(slip, (0, len(extra)), constant_values=np.nan),
         np.append(on_goal & ~acts, extra == won),
         int(state_at[level.start]),
@@ -83,17 +106,17 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
 
 
 def _try(
-    level: Level, terrain: Terrain, cells: Ints, offset: Ints, state_at: Ints, lost: int
+    level: Level, terrain: Terrain, cells: Ints, way: Action, state_at: Ints, lost: int
 ) -> tuple[Ints, Floats]:
     """Go one way from each of the cells: the state reached, and any reward but the step's."""
     left = level.ground(cells)
     walks = ~level.table(lambda block: bool(block.teleport)).take(left)
     targets = level.table(lambda block: block.teleport or level.start)
-    legs = terrain.travel(cells, offset)
+    legs = terrain.travel(cells, way)
     ends = legs[-1].cells
     ends[~walks] = targets[left[~walks]]
-    fatal, bumped = legs[-1].fatal & walks, legs[0].blocked & walks
-    arrived = ~walks | ~np.all([leg.blocked for leg in legs], axis=0)
+    fatal, bumped = legs[-1].fatal & walks, legs[0].stayed & walks & (way != WAIT)
+    arrived = ~walks | ~np.all([leg.stayed for leg in legs], axis=0)
     reached = level.ground(ends)
 
     rewards = [

@@ -9,22 +9,24 @@ import numpy as np
 
 from valuecraft.world.arrays import Bools, Ints, freeze
 from valuecraft.world.blocks import Block, Cell
-from valuecraft.world.level import Level
+from valuecraft.world.compass import COMPASS
+from valuecraft.world.level import VARIABLE_RULES, Level
 from valuecraft.world.mdp import MDP
-from valuecraft.world.movement import DIRECTIONS, OFFSETS, VOID, Terrain
-from valuecraft.world.moves import ACTIONS, Action
-from valuecraft.world.transitions import TURNS, Routes, build_mdp, find_routes
+from valuecraft.world.movement import VOID, Terrain
+from valuecraft.world.moves import ACTIONS, WAIT, Action, slips_of
+from valuecraft.world.transitions import Routes, build_mdp, find_routes
 
 NO_STATE = -1
+LegKind = Literal["walk", "climb", "wait", "bump", "wind", "warp", "exit", "settle"]
 
 
 class Leg(NamedTuple):
     """One stretch of a move."""
 
-    kind: Literal["walk", "bump", "wind", "warp", "exit", "settle"]
+    kind: LegKind
     origin: Cell
     landing: Cell
-    direction: int
+    direction: int  # a place in ACTIONS
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Move:
     """One outcome of one action: what the MDP says, and how it looks."""
 
     state: int
-    action: int
+    action: int  # as the MDP numbers it
+    meant: int  # that action's place in ACTIONS
     legs: tuple[Leg, ...]
     fatal: bool
     next_state: int
@@ -46,7 +49,7 @@ class Move:
 
     @property
     def slipped(self) -> bool:
-        return self.direction != self.action
+        return self.direction != self.meant
 
     @property
     def landing(self) -> Cell:
@@ -71,7 +74,12 @@ class World:
     @property
     def actions(self) -> tuple[Action, ...]:
         """What each of the MDP's actions is."""
-        return ACTIONS[: len(DIRECTIONS)]
+        return self.routes.actions
+
+    def action_named(self, name: str) -> int | None:
+        """The number of an action such as "east"; None if the level does not have it."""
+        names = [action.name for action in self.actions]
+        return names.index(name) if name in names else None
 
     def cell(self, state: int) -> Cell:
         x, y, z = self.cells[state].tolist()
@@ -108,7 +116,7 @@ class World:
         column, terrain = self.state_at[x, :, z], self.terrain
         if column[y] != NO_STATE:
             return int(column[y])
-        if terrain.first_thing_down[x, y, z] == VOID:
+        if terrain.first_thing_down[x, y, z] == VOID and (column[:y] == NO_STATE).all():
             return None
         # It falls if its feet are in the air, and is otherwise pushed up, or failing that aside.
         falls = terrain.fits[x, y, z] and not terrain.liquid[x, y, z]
@@ -118,30 +126,43 @@ class World:
         return int((np.abs(self.cells - cell).sum(axis=1) + 1e6 * self.ends).argmin())
 
     def with_rules(self, **changes: Any) -> "World":
-        """The same blocks under another γ, slip or reward."""
-        level = replace(self.level, rules=replace(self.level.rules, **changes))
+        """The same blocks under other rules. Another γ, slip or step reward is quick."""
+        old = self.level.rules
+        level = replace(self.level, rules=replace(old, **changes))
+        if any(changes[rule] != getattr(old, rule) for rule in changes.keys() - VARIABLE_RULES):
+            return build_world(level)
         return replace(self, level=level, mdp=build_mdp(level, self.routes))
 
     def move(self, state: int, action: int, outcome: int = 0) -> Move:
         """Describe an outcome of the MDP. Outcome 0 is the one with no slip."""
-        direction = (action + TURNS[outcome]) % len(DIRECTIONS)
+        meant = self.actions[action]
+        way = (meant, *slips_of(meant, self.level.rules))[outcome] if meant.walks else meant
+        aim, direction = ACTIONS.index(meant), ACTIONS.index(way)
         here, block, fatal = self.cell(state), self.block(state), False
         if block.is_exit:
-            legs = [Leg("exit", here, here, action)]
+            legs = [Leg("exit", here, here, aim)]
         elif block.teleport:
-            legs = [Leg("warp", here, block.teleport, action)]
+            legs = [Leg("warp", here, block.teleport, aim)]
         else:
-            steps = self.terrain.travel(self.cells[[state]], OFFSETS[direction])
+            steps = self.terrain.travel(self.cells[[state]], way)
             first, *blown = (tuple(step.cells[0].tolist()) for step in steps)
-            legs = [Leg("bump" if steps[0].blocked[0] else "walk", here, first, direction)]
-            downwind = DIRECTIONS.index(self.level.rules.wind_direction)
+            legs = [Leg(_kind_of(way, steps[0].stayed[0]), here, first, direction)]
+            downwind = COMPASS.index(self.level.rules.wind_direction)
             legs += [Leg("wind", a, b, downwind) for a, b in pairwise([first, *blown]) if a != b]
             fatal = bool(steps[-1].fatal[0])
         if not fatal and self.level.block_under(legs[-1].landing).respawn:
             legs.append(Leg("warp", legs[-1].landing, self.level.start, direction))
         where = state, action, outcome
         next_state, reward = int(self.mdp.next_state[where]), float(self.mdp.reward[where])
-        return Move(state, action, tuple(legs), fatal, next_state, reward)
+        return Move(state, action, aim, tuple(legs), fatal, next_state, reward)
+
+
+def _kind_of(way: Action, stayed: bool) -> LegKind:
+    if way == WAIT:
+        return "wait"
+    if stayed:
+        return "bump"
+    return "climb" if way.climbs else "walk"
 
 
 def build_world(level: Level) -> World:

@@ -9,7 +9,7 @@ from valuecraft.viewer.space.motion import FUSE, HEADINGS, UP, Pose, centres_of,
 from valuecraft.viewer.view.actors import Actors, Burst, Ending, PopUp
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Matter
-from valuecraft.world.movement import OFFSETS
+from valuecraft.world.moves import OFFSETS
 from valuecraft.world.world import Move, World
 
 TRAIL_MOVES = 150
@@ -76,7 +76,7 @@ def creeper_pose(playback: Playback, place: Floats, facing_camera: float) -> Pos
     """None once there is nothing left of it. Walking across the view, it shows us its face."""
     move = playback.move
     pose: Pose | None
-    pose = Pose(place, facing_camera if move is None else HEADINGS[move.action])
+    pose = Pose(place, facing_camera if move is None else HEADINGS[move.meant])
     if playback.act is Act.ENDING:
         pose = _ending(playback, pose, facing_camera)
     elif move is None:
@@ -103,7 +103,7 @@ def walker_pose(world: World, move: Move, clock: float) -> Pose:
     place, t = leg_at(move, clock)
     feet = place_along(move.legs[place], t)
     return Pose(
-        feet - UP * _draught(world, feet), HEADINGS[move.action], 0.9 * np.sin(2 * np.pi * t)
+        feet - UP * _draught(world, feet), HEADINGS[move.meant], 0.9 * np.sin(2 * np.pi * t)
     )
 
 
@@ -112,13 +112,13 @@ def _moving(playback: Playback, move: Move, pose: Pose, facing_camera: float) ->
     leg, swell = move.legs[place], np.sin(np.pi * t)
     if place == 0:
         before = playback.episode.moves[-1:]
-        was = HEADINGS[before[0].action] if before else facing_camera
+        was = HEADINGS[before[0].meant] if before else facing_camera
         pose = replace(pose, heading=_turned(was, pose.heading, t * 3))
     if leg.kind == "warp":
         return replace(pose, heading=pose.heading + 4 * np.pi * t, scale=1 - 0.5 * swell)
     if leg.kind == "wind" or playback.is_slipping:
         # It still faces the way that it meant to go, with its legs scrabbling.
-        side = (0, 1, 0, -1)[(leg.direction - move.action) % 4]
+        side = (0, 1, 0, -1)[(leg.direction - move.meant) % 4]
         return replace(pose, stride=np.sin(8 * np.pi * t), lean=-side * 0.55 * swell)
     return replace(pose, stride=0.75 * np.sin(2 * np.pi * t) * (leg.kind not in ("exit", "settle")))
 

@@ -11,12 +11,22 @@ from valuecraft.agents.policy import NO_ACTION, sample
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.space.motion import drop_of
 from valuecraft.world.movement import VOID
+from valuecraft.world.moves import ACTIONS
 from valuecraft.world.world import Leg, Move, World
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 WAIT_SECONDS = 0.9
 ENDING_SECONDS = 2.4
-LEG_SECONDS = {"walk": 0.5, "bump": 0.5, "wind": 0.3, "warp": 1.1, "exit": 0.35, "settle": 0.2}
+LEG_SECONDS = {
+    "walk": 0.5,
+    "climb": 0.4,
+    "wait": 0.6,
+    "bump": 0.5,
+    "wind": 0.3,
+    "warp": 1.1,
+    "exit": 0.35,
+    "settle": 0.2,
+}
 SLIP_SECONDS = 0.4  # more, so that a slip can be seen
 
 
@@ -213,9 +223,10 @@ class Playback:
         episode.start, cell = start, old.cell(episode.standing)
         state = world.nearest_state(cell)
         if move and self.act is Act.MOVING:
-            if state is not None and not world.mdp.terminal[state]:
+            action = world.action_named(ACTIONS[move.meant].name)  # an edit may renumber them
+            if state is not None and action is not None and world.mdp.valid[state, action]:
                 ways = range(world.mdp.next_state.shape[2])
-                for same in (world.move(state, move.action, way) for way in ways):
+                for same in (world.move(state, action, way) for way in ways):
                     if same.legs == move.legs:
                         self.move = replace(same, exploring=move.exploring)
                         episode.state = episode.standing = state
@@ -226,10 +237,9 @@ class Playback:
         episode.state = episode.standing = start if state is None else state
         landing = (cell[0], VOID, cell[2]) if state is None else world.cell(state)
         if landing != cell or self.act is Act.MOVING:
-            legs = (Leg("settle", cell, landing, move.action if move else 2),)
-            self._make(
-                Move(episode.state, legs[0].direction, legs, state is None, episode.state, 0.0)
-            )
+            legs = (Leg("settle", cell, landing, move.meant if move else 2),)
+            here = episode.state
+            self._make(Move(here, NO_ACTION, legs[0].direction, legs, state is None, here, 0.0))
 
     def _make(self, move: Move) -> None:
         self.move = move

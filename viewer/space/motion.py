@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import Cell
-from valuecraft.world.movement import OFFSETS
+from valuecraft.world.moves import OFFSETS
 from valuecraft.world.world import Leg
 
 UP = np.array([0, 1, 0])
@@ -59,6 +59,8 @@ def place_along(leg: Leg, progress: Floats | float) -> Floats:
         return arc(leg.origin, leg.landing, ease(progress))
     if leg.kind in ("exit", "settle"):
         return origin + (np.subtract(leg.landing, leg.origin) * (1, 0, 1) - UP * drop) * t**2
+    if leg.kind == "climb":
+        return origin - UP * drop * (t if abs(drop) <= 1 else t**2)
     if leg.kind == "bump":
         return origin + way * 0.28 * np.sin(np.pi * t) ** 2
     if drop < 0:
