@@ -7,6 +7,7 @@ In the MDP of a level, outcome 0 is the one that the action means, and the rest 
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,14 @@ from valuecraft.world.arrays import Bools, Floats, Ints, freeze
 from valuecraft.world.table import Table, read_table
 
 _ARRAYS = ("probability", "next_state", "reward", "valid", "goal")
+
+
+class Geometry(NamedTuple):
+    """Where a level's states are and its actions lead, from which a search guesses distances."""
+
+    cells: Ints  # [state, xyz]; the endings with no cell come last, and have no row
+    offsets: Ints  # [action, xyz]
+    lengths: Floats  # [action]: `diagonal_cost` for a diagonal, and otherwise 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,6 +37,7 @@ class MDP:
     start: int
     starts: Floats | None = None  # [state]: chances, if there are several; `start` is the likeliest
     source: object = None  # what it was made from, for a picture; no algorithm looks at it
+    geometry: Geometry | None = None
 
     def __post_init__(self) -> None:
         freeze(self)

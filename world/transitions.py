@@ -15,7 +15,7 @@ import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.level import Level
-from valuecraft.world.mdp import MDP
+from valuecraft.world.mdp import MDP, Geometry
 from valuecraft.world.movement import Terrain
 from valuecraft.world.moves import WAIT, Action, actions_under, slips_of
 
@@ -25,6 +25,7 @@ FATAL_FALL_REWARD = -1.0
 class Routes(NamedTuple):
     """What follows from the blocks and the moves, whatever the γ, the slip and the step reward."""
 
+    cells: Ints
     actions: tuple[Action, ...]
     ways: tuple[Action, ...]  # those, and then any other way that a slip may go
     leads_to: Ints  # [state, way really taken]
@@ -49,7 +50,7 @@ def build_mdp(level: Level, routes: Routes) -> MDP:
     can_slip = np.array([action.walks for action in actions])
     if n_slips and not can_slip.all():
         chances = np.where(can_slip[:, None], chances, np.eye(1, 1 + n_slips))
-    steps = np.array([rules.diagonal_cost if way.is_diagonal else 1 for way in routes.ways])
+    steps = np.array([rules.diagonal_cost if way.is_diagonal else 1.0 for way in routes.ways])
     valid = np.tile(routes.acts, (len(actions), 1)).T  # in memory as the others come out
     for number, action in enumerate(actions):
         if action.climbs:
@@ -64,6 +65,9 @@ def build_mdp(level: Level, routes: Routes) -> MDP:
         gamma=rules.gamma,
         start=routes.start,
         source=level,
+        geometry=Geometry(
+            routes.cells, np.array([action.offset for action in actions]), steps[: len(actions)]
+        ),
     )
 
 
@@ -93,6 +97,7 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
     leads_to[exits & on_goal] = won
     extra = np.arange(lost, won + (exits & on_goal).any())
     return Routes(
+        cells,
         actions,
         ways,
         np.pad(leads_to, ((0, len(extra)), (0, 0))),

@@ -28,6 +28,7 @@ class Pose:
     scale: float = 1.0
     tint: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
     flash: bool = False
+    dye: tuple[float, float, float, float] | None = None  # in place of the Creeper's green
 
 
 def centres_of(cells: ArrayLike, lift: float = 0.0) -> Floats:
