@@ -10,7 +10,6 @@ from valuecraft.agents.solve import Solution
 from valuecraft.levels.schema import quote, suggest
 from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.world.errors import InputError, ValuecraftError
-from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number, percent
 from valuecraft.world.world import NO_STATE, World
 
@@ -44,8 +43,8 @@ def _sweeps(facts: Facts, blank: Blank) -> str:
 
 
 def _actions(facts: Facts, blank: Blank) -> str:
-    ways = [way for way, on in zip(DIRECTIONS, facts.shown.arrows[blank.block], strict=True) if on]
-    return " or ".join(ways) or "nowhere"
+    arrows = zip(facts.world.actions, facts.shown.arrows[blank.block], strict=True)
+    return " or ".join(action.name for action, is_on in arrows if is_on) or "nowhere"
 
 
 def _worth(facts: Facts, _: Blank) -> str:
@@ -101,10 +100,10 @@ def check(caption: str, world: World, learns: bool) -> None:
 
 
 def _read(found: re.Match[str], world: World, start: int) -> Blank:
-    blank = Blank(start, None, None)
+    blank, actions = Blank(start, None, None), [action.name for action in world.actions]
     for word in found[2].split():
-        if word in DIRECTIONS and found[1] == "q":
-            blank = blank._replace(action=DIRECTIONS.index(word))
+        if word in actions and found[1] == "q":
+            blank = blank._replace(action=actions.index(word))
         elif word in PLANNERS and found[1] == "sweeps":
             blank = blank._replace(method=word)
         elif found[1] in ("value", "optimal", "q", "action"):

@@ -79,7 +79,9 @@ def changes(lens: Lens, before: Solved, after: Solved) -> Field:
     differs = known & ~np.isclose(old, new, rtol=1e-9, atol=0)
     gains = np.subtract(new, old, out=np.full(count, np.nan), where=differs)
     span = float(np.abs(gains[np.isfinite(gains)]).max(initial=0)) or 1.0
-    old_arrows, new_arrows = before.solution.arrows[was], after.solution.arrows[:count]
+    # An edit may add actions or take some away. An arrow for one that has gone can't be drawn.
+    is_same = np.array([[a == b for b in after.world.actions] for a in before.world.actions])
+    old_arrows, new_arrows = before.solution.arrows[was] @ is_same, after.solution.arrows[:count]
     turned = known[:, None] & (old_arrows != new_arrows).any(axis=1, keepdims=True)
     return replace(
         _coloured(lens, after, gains, heat.Scale(-span, span, of="change")),

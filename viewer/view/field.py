@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from valuecraft.viewer.space.survey import Floor
+from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.heat import Scale
-from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +32,14 @@ class Field:
     rewards: bool = False
     changed: Bools | None = None  # a moment ago
     wrong: Bools | None = None
+    paint: Ints | None = None  # [state, RGBA] in bytes, for tiles that are on no scale
+    costs: tuple[Floats, ...] = ()  # a search's g, and its h if it has one; NaN where unreached
+
+    def tiles(self, floor: Floor) -> tuple[Ints, Floats]:
+        """Those of a floor's states that have a colour, and the colour of each, from 0 to 1."""
+        if self.paint is not None:
+            states = floor.choosing[self.paint[floor.choosing, 3] > 0]
+            return states, self.paint.take(states, axis=0) / np.float32(255)
+        assert self.scale and self.numbers is not None
+        states = floor.choosing[~np.isnan(self.numbers[floor.choosing])]
+        return states, heat.rgba(self.scale, self.numbers[states])

@@ -18,6 +18,7 @@ from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.playback import SPEEDS
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.space.motion import Pose
+from valuecraft.viewer.view.actors import Actors
 from valuecraft.viewer.view.field import Field
 from valuecraft.viewer.view.panels import Button, Panel, Reading
 from valuecraft.world.blocks import Cell
@@ -98,6 +99,10 @@ class Activity:
     def company(self) -> Sequence[Pose]:
         """Other Creepers, beside the one whose episode is played."""
         return ()
+
+    def cast(self, actors: Actors, facing_camera: float) -> Actors:
+        """Who is on stage, given those who usually are."""
+        return actors
 
     @property
     def marked(self) -> tuple[Cell, ...]:
