@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from valuecraft.agents.search_problem import Search
 from valuecraft.world.arrays import Bools, Floats, Ints
 
 Phase = Literal[
@@ -21,3 +24,8 @@ class Estimate:
     visit: tuple[int, int] | None = None  # a state and an action, if the algorithm walks
     best: Bools | None = None  # [state, action]: all that truly tie, once it has converged
     actions: Ints | None = None  # [state]: the one of them to take, if the values are optimal
+    search: Search | None = None  # if the algorithm finds a way, and no values
+
+    @classmethod
+    def of_a_search(cls, search: Search) -> "Estimate":
+        return cls(np.zeros(len(search.g)), phase="solved", converged=True, search=search)

@@ -10,9 +10,12 @@ from numpy.typing import ArrayLike
 from valuecraft.agents.analysis.odds import Odds, odds
 from valuecraft.agents.bellman import q_sizes, q_values, tidy
 from valuecraft.agents.estimate import Estimate
+from valuecraft.agents.evaluation import exact_values
 from valuecraft.agents.planners.options import SolverOptions
+from valuecraft.agents.planners.search import replanning
 from valuecraft.agents.planners.stopping import estimates, exact_answer, until_finished
 from valuecraft.agents.policy import as_chances, sample, uniform, validate_policy
+from valuecraft.agents.search_problem import Search
 from valuecraft.agents.ties import best_actions
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
@@ -99,6 +102,42 @@ class Solution:
         return odds(self.mdp, self.chances)
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Searched(Solution):
+    """A search's answer. Its policy and that policy's exact values are found on demand."""
+
+    search: Search
+
+    def __repr__(self) -> str:
+        return f"Searched({self.method}, length={self.length}, expanded={self.expanded})"
+
+    @property
+    def way(self) -> Ints:
+        """The states from the start to a goal; or none, if there is no way."""
+        return self.search.way
+
+    @property
+    def length(self) -> float | None:
+        return self.search.length
+
+    @property
+    def expanded(self) -> int:
+        """How many states it looked at, with the start and the goal."""
+        return len(self.search.looked_at)
+
+    @cached_property
+    def policy(self) -> Ints:
+        return replanning(self.search)
+
+    @cached_property
+    def chances(self) -> Floats:
+        return as_chances(self.mdp, self.policy)
+
+    @cached_property
+    def values(self) -> Floats:
+        return exact_values(self.mdp, self.chances)
+
+
 def solve(
     mdp: MDP,
     tol: float = 1e-6,
@@ -128,6 +167,8 @@ def run_planner(
     """`watch` is shown each estimate, and can stop the work by raising."""
     if sweeps is not None and sweeps < 0:
         raise InputError(f"sweeps can't be {sweeps}. Give a whole number, such as 3.")
+    if sweeps is not None and options.planner.searches:
+        raise InputError(f"{options.method} is a search, and makes no sweeps. Leave them out.")
     if options.method == "auto" and (sweeps is not None or options.init == "random"):
         options = replace(options, method="value-iteration")
     exact = None
@@ -148,6 +189,8 @@ def run_planner(
         if sweeps is None and options.planner.hands_over and _is_dragging_on(mdp, last):
             last = replace(exact or exact_answer(mdp, options), sweeps=last.sweeps)
             break
+    if last.search:
+        return Searched(mdp, options, last, last.search)
     return Solution(mdp, options, last)
 
 

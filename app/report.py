@@ -1,18 +1,19 @@
 """Answers as JSON."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, defstruct
 from msgspec.json import encode
 
 from valuecraft.agents.analysis.breakpoints import Breakpoint
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
-from valuecraft.agents.solve import Solution
-from valuecraft.world.movement import DIRECTIONS
+from valuecraft.agents.solve import Searched, Solution
+from valuecraft.world.moves import ACTIONS
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ def solution_json(
     start = world.mdp.start
     value = solution.policy_value if isinstance(solution, Learned) else solution.values[start]
     route = [state for state in path(world.mdp, solution.policy, start) if state < len(world.cells)]
+    if isinstance(solution, Searched):
+        more |= {"length": solution.length, "expanded": solution.expanded}
     summary = {
         "gamma": world.mdp.gamma,
         "method": solution.method,
@@ -64,36 +67,41 @@ def learned_json(
     )
 
 
-class _Q(Struct, gc=False):
-    north: float
-    east: float
-    south: float
-    west: float
-
-
 class _Cell(Struct, gc=False):
     cell: tuple[int, int, int]
     value: float
     terminal: bool
     action: str | None
     best: tuple[str, ...]
-    q: _Q | dict[str, float]
+    q: Struct | dict[str, float]
 
 
-_TIES = [
-    tuple(name for bit, name in enumerate(DIRECTIONS) if bits >> bit & 1) for bits in range(16)
-]
+@cache
+def _q_struct(names: tuple[str, ...]) -> Any:
+    """Far quicker to make than a dict. An action that can't be taken is left out."""
+    fields = [(f"q{action}", float | None, None) for action in range(len(names))]
+    rename = {field: name for (field, _, _), name in zip(fields, names, strict=True)}
+    return defstruct("Q", fields, rename=rename, omit_defaults=True, gc=False)
+
+
+@cache
+def _ties(names: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Every set of the actions, by its bits."""
+    sets = range(2 ** len(names))
+    return [tuple(name for bit, name in enumerate(names) if bits >> bit & 1) for bits in sets]
 
 
 def _cells(world: World, solution: Solution, states: slice) -> list[_Cell]:
-    ends = world.ends[states]
+    ends, names = world.ends[states], tuple(action.name for action in world.actions)
+    best = solution.best[states] @ 2 ** np.arange(len(names)) * ~ends
+    q = np.where(world.mdp.valid[states], solution.q[states], None)  # type: ignore[call-overload]
     columns = (
         zip(*world.cells[states].T.tolist(), strict=True),
         solution.values[states].tolist(),
         ends.tolist(),
-        map([*DIRECTIONS, None].__getitem__, np.where(ends, -1, solution.policy[states]).tolist()),
-        map(_TIES.__getitem__, (solution.best[states] @ (1, 2, 4, 8) * ~ends).tolist()),
-        map(_Q, *solution.q[states].T.tolist()),
+        map([*names, None].__getitem__, np.where(ends, -1, solution.policy[states]).tolist()),
+        map(_ties(names).__getitem__, best.tolist()),
+        map(_q_struct(names), *q.T.tolist()),
     )
     cells = list(map(_Cell, *columns))
     for place in np.flatnonzero(ends).tolist():
@@ -101,17 +109,21 @@ def _cells(world: World, solution: Solution, states: slice) -> list[_Cell]:
     return cells
 
 
-def turns(point: Breakpoint) -> list[tuple[int, str, str]]:
+def turns(point: Breakpoint, world: World | None = None) -> list[tuple[int, str, str]]:
     """Each state whose action changes at a breakpoint: from what, and to what."""
     states = np.flatnonzero(point.before != point.after).tolist()
-    return [(s, DIRECTIONS[point.before[s]], DIRECTIONS[point.after[s]]) for s in states]
+    names = [action.name for action in (world.actions if world else ACTIONS)]
+    return [(s, names[point.before[s]], names[point.after[s]]) for s in states]
 
 
 def breakpoints_json(
     world: World, rule: str, span: tuple[float, float], found: list[Breakpoint]
 ) -> bytes:
     changes = [
-        [{"cell": world.cell(state), "from": old, "to": new} for state, old, new in turns(point)]
+        [
+            {"cell": world.cell(state), "from": old, "to": new}
+            for state, old, new in turns(point, world)
+        ]
         for point in found
     ]
     range_ = {"parameter": rule, "from": min(span), "to": max(span)}

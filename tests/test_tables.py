@@ -47,7 +47,7 @@ def test_every_planner_and_learner_takes_gymnasium_s_tables(name):
     exact = plain_value_iteration(env.P, 0.9)
     for method in PLANNERS:
         result = vc.solve(mdp, method=method)
-        if method in ("evaluate", "mark-path"):
+        if method in ("evaluate", "mark-path", "dijkstra", "a-star"):
             assert np.isfinite(result.values).all()
         else:
             assert result.values[: len(exact)] == pytest.approx(exact, abs=1e-6)

@@ -8,7 +8,7 @@ import numpy as np
 
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
-from valuecraft.agents.solve import Solution, solve
+from valuecraft.agents.solve import Searched, Solution, solve
 from valuecraft.world.errors import UnboundedError
 from valuecraft.world.graph import Graph
 from valuecraft.world.mdp import MDP
@@ -28,6 +28,8 @@ def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
         yield "There is no goal to stand on."
     elif not success and not Graph.of(mdp).can_reach(mdp.goal)[mdp.start]:
         yield "The goal can't be reached from the start."
+    elif isinstance(solution, Searched) and solution.length is None:
+        yield "Search finds no way: only a slip can lead to the goal."
     elif isinstance(solution, Learned):
         yield from _how_learning_went(solution)
     elif solution.is_optimal and _heads_for_death(solution):

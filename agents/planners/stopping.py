@@ -38,7 +38,7 @@ def estimates(mdp: MDP, options: SolverOptions, exact: Estimate | None) -> Itera
             judged = new = replace(new, error_bound=_bound(mdp, new.values))
         elif new.phase == "improve":
             judged = replace(new, error_bound=last.error_bound)
-        if judged.converged and judged.best is None:
+        if judged.converged and judged.best is None and judged.search is None:
             # Values within a tolerance can't settle every tie, and there is only one answer.
             exact = exact or exact_answer(mdp, options)
             judged = replace(judged, best=exact.best, actions=exact.actions)

@@ -10,6 +10,7 @@ from valuecraft.agents.planners.in_place import in_place
 from valuecraft.agents.planners.mark_path import mark_path
 from valuecraft.agents.planners.policy_evaluation import policy_evaluation
 from valuecraft.agents.planners.restarts import policy_iteration_with_restarts
+from valuecraft.agents.planners.search import a_star, dijkstra
 from valuecraft.agents.planners.value_iteration import value_iteration
 
 
@@ -25,6 +26,7 @@ class Planner:
     usual_policy: Literal["best", "random", "north"] = "best"  # if it is given none
     improves_policy: bool = False  # so that a policy is only where it starts
     in_place: bool = False
+    searches: bool = False  # for one way, and so makes no sweeps
     hands_over: bool = False  # to `auto`, when only its answer is wanted and that is far off
     most_sweeps: int = 100_000
 
@@ -71,4 +73,8 @@ PLANNERS = {
         "the way back from the goal, marked and then discounted",
         step="Next",
     ),
+    "dijkstra": Planner(
+        dijkstra, (), "Dijkstra", "a shortest way, by Dijkstra's search", "Next", searches=True
+    ),
+    "a-star": Planner(a_star, (), "A*", "a shortest way, by A* search", "Next", searches=True),
 }

@@ -9,7 +9,7 @@ from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.font import Font
 from valuecraft.viewer.drawing.lettering import Letterings
 from valuecraft.viewer.drawing.mesh import WHITE, Layer, Layers, Quads, Texture
-from valuecraft.viewer.render import arrows, decals, effects, labels, wedges
+from valuecraft.viewer.render import arrows, costs, decals, effects, labels, wedges
 from valuecraft.viewer.render.spots import Spots
 from valuecraft.viewer.space.motion import FIGURE_HEIGHT, UP
 from valuecraft.viewer.space.survey import Floor
@@ -70,9 +70,12 @@ class Overlays:
             layers["names"] = self.names(view, spots).layer
         if field.writes_numbers:
             layers["values"] = self.numbers(view, spots).layer
+        if field.costs:
+            layers["costs"] = cache(costs.costs)(letterings, spots, field)
         if q := self._q_numbers(spots, field):
             layers["q"] = q
         is_crowded = field.writes_numbers and (spots.thinned or not len(spots.floor.states))
+        is_crowded |= bool(field.costs) and spots.thinned
         if view.can_zoom and (is_crowded or (field.colours == "wedges" and not q)):
             where = spots.camera.centre[0], top + spots.smallest
             layers["zoom"] = cache(_zoom_hint)(letterings, where, spots.smallest)

@@ -1,4 +1,4 @@
-"""What to lay over the cells: values, errors, visits, or what an edit has changed."""
+"""What to lay over the cells: values, errors, visits, a search, or what an edit has changed."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -7,9 +7,10 @@ import numpy as np
 
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.train import Learned
+from valuecraft.viewer.sim.search_timeline import SearchMoment
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.view import heat
-from valuecraft.viewer.view.field import Arrows, Field
+from valuecraft.viewer.view.field import FLOODED, FRONTIER, LOOKED_AT, WAY, Arrows, Field
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.world import NO_STATE
 
@@ -69,6 +70,26 @@ def visits(lens: Lens, shown: Solved, learned: Learned) -> Field:
     most = 10 ** float(np.ceil(np.log10(max(counts.max(), 10))))
     least = 10 ** float(np.floor(np.log10(counts[counts > 0].min(initial=most / 10))))
     return _coloured(lens, shown, counts, heat.Scale(0, most, least, of="visits"))
+
+
+def search(lens: Lens, moment: SearchMoment) -> Field:
+    """The blocks looked at get lighter in their order, which shows how it spread."""
+    found, paint = moment.searched.search, np.zeros((len(moment.g), 4), np.uint8)
+    if moment.flood is not None:
+        paint[moment.flood] = *FLOODED, 255
+    shades = np.column_stack([np.outer(np.linspace(0.55, 1.1, 32), LOOKED_AT), np.full(32, 255)])
+    turns = np.arange(moment.place) * len(shades) // max(moment.place, 1)
+    paint[moment.looked_at] = shades.astype(np.uint8).take(turns, axis=0)
+    paint[moment.frontier] = *FRONTIER, 255
+    if moment.is_last:
+        paint[found.way] = *WAY, 255
+    costs = (moment.g, found.h) if moment.guesses else (moment.g,)
+    return replace(
+        bare(lens, moment.shown),
+        colours="tiles",
+        paint=paint,
+        costs=costs if "values" in lens.overlays and "names" not in lens.overlays else (),
+    )
 
 
 def changes(lens: Lens, before: Solved, after: Solved) -> Field:

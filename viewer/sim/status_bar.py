@@ -42,7 +42,7 @@ def _chosen(activity: Activity, scene: Scene) -> tuple[str, ...]:
         return tuple(name for name in READINGS if name not in ("slip", "step-reward"))
     if scene.readings is not None:
         return scene.readings
-    return ("gamma",) if scene.hides_answer else activity.readings
+    return ("gamma",) if scene.hides_answer else activity.usual_readings()
 
 
 def _other_rules(rules: Rules, shown: tuple[str, ...]) -> list[str]:
@@ -56,7 +56,21 @@ def _other_rules(rules: Rules, shown: tuple[str, ...]) -> list[str]:
         words.append(f"step reward {reward(rules.step_reward)}")
     if rules.bump_reward is not None:
         words.append(f"bump {reward(rules.bump_reward)}")
+    if rules.moves != Rules.moves:
+        words.append(
+            f"{rules.moves} moves" if isinstance(rules.moves, int) else _named(rules.moves)
+        )
+    if rules.diagonal_cost != Rules.diagonal_cost:
+        words.append(f"diagonal cost {figure(rules.diagonal_cost, 3)}")
+    if rules.wait:
+        words.append("can wait")
+    if rules.slip_to != Rules.slip_to:
+        words.append("slips stay put" if rules.slip_to == "stay" else "slips go any way")
     return words
+
+
+def _named(moves: tuple[str, ...]) -> str:
+    return f"moves {', '.join(moves)}" if len(moves) <= 3 else f"{len(moves)} of the moves"
 
 
 def _readings(game: Game, needs_odds: bool) -> dict[str, Reading]:

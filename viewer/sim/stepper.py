@@ -2,32 +2,34 @@
 
 from collections.abc import Callable
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from valuecraft.viewer.jobs import Job, Work, Workers
+from valuecraft.viewer.sim.search_timeline import SearchMoment, SearchTimeline
 from valuecraft.viewer.sim.timeline import Moment, Timeline
 
-Step: TypeAlias = Callable[[Timeline], None]
+AnyTimeline: TypeAlias = Timeline | SearchTimeline
+Step = Literal["back", "next_cell", "forward"]  # a timeline's methods
 
 STEPS_PER_SECOND = 1.8  # at first; a long run speeds up as it goes
 
 
 class _Done(NamedTuple):
-    timeline: Timeline
-    moment: Moment
+    timeline: AnyTimeline
+    moment: Moment | SearchMoment
     steps_made: int
 
 
 class Stepper:
     def __init__(
-        self, workers: Workers, timeline: Timeline | None, when_played: Callable[[], object]
+        self, workers: Workers, timeline: AnyTimeline | None, when_played: Callable[[], object]
     ) -> None:
         self.when_played = when_played
         self.moment = timeline.moment() if timeline else None
         self.playing = False
         self.last_sweep: int | None = None  # where playing stops, if before the end
         self._timeline = timeline  # which only the job moves. None while a new one is made
-        self._make_timeline: Callable[[], Timeline] | None = None
+        self._make_timeline: Callable[[], AnyTimeline] | None = None
         self._destination = 0.0  # the place to run to
         self._steps: list[Step] = []  # that are asked for, and not yet shown
         self._job: Job[_Done] = Job(workers)
@@ -44,21 +46,22 @@ class Stepper:
         self._job.cancel()
         self.moment = self._timeline = self._make_timeline = None
 
-    def begin(self, make_timeline: Callable[[], Timeline]) -> None:
+    def begin(self, make_timeline: Callable[[], AnyTimeline]) -> None:
         self._destination, self._steps = 0, []
         self._change_to(make_timeline)
 
-    def begin_at_the_same_place(self, make_timeline: Callable[[], Timeline]) -> None:
+    def begin_at_the_same_place(self, make_timeline: Callable[[], AnyTimeline]) -> None:
         """What had been run to its end is run to its end again."""
         if self._timeline and (moment := self.moment):
             self._destination = max(self._destination, moment.place)
             if moment.is_last and moment.place >= max(self._destination, 1):
                 self._destination = inf
             if not self.playing:
-                self._steps = [Timeline.next_cell] * moment.cells + self._steps
+                cells: list[Step] = ["next_cell"] * moment.cells
+                self._steps = cells + self._steps
         self._change_to(make_timeline)
 
-    def _change_to(self, make_timeline: Callable[[], Timeline]) -> None:
+    def _change_to(self, make_timeline: Callable[[], AnyTimeline]) -> None:
         self._job.cancel()
         self._timeline, self._make_timeline = None, make_timeline
 
@@ -76,8 +79,7 @@ class Stepper:
         if self._timeline and self.moment:
             place = self.moment.place
             if self.playing and not self.is_late:
-                slow_steps = 60 if self._timeline.options.planner.step == "Next" else 6
-                rate = STEPS_PER_SECOND * (1 + place / slow_steps)
+                rate = STEPS_PER_SECOND * (1 + place / self._timeline.slow_steps)
                 self._destination = max(self._destination, place) + seconds * rate
             has_work = bool(self._steps) or (
                 self._destination >= place + 1 and (self.playing or not self.moment.is_last)
@@ -89,7 +91,7 @@ class Stepper:
             self._job.request(work, self._take)
 
     def _work(
-        self, timeline: Timeline | None, destination: float, steps: list[Step]
+        self, timeline: AnyTimeline | None, destination: float, steps: list[Step]
     ) -> Work[_Done]:
         if timeline is None:
             assert self._make_timeline is not None
@@ -99,7 +101,7 @@ class Stepper:
         last_sweep = self.last_sweep if self.playing else None
         yield from timeline.run_to(destination, seconds, last_sweep, self.playing)
         for step in steps:
-            step(timeline)
+            getattr(timeline, step)()
             yield
         return _Done(timeline, timeline.moment(), len(steps))
 

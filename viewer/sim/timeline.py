@@ -50,6 +50,7 @@ class Timeline:
         self.errors: list[float] = []  # of every estimate so far, against the exact values
         self.place = 0  # the last whole estimate shown
         self.cells = 0  # how many states of the next one are shown too
+        self.slow_steps = 60 if options.planner.step == "Next" else 6  # then it plays twice as fast
         self.has_stopped = False  # short of where it was last asked to run to
         self._stream = until_finished(options, estimates(mdp, options, exact))
         self._kept: deque[Estimate] = deque(maxlen=3 + REMEMBERED_VALUES // mdp.n_states)

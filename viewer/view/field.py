@@ -10,6 +10,9 @@ from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.heat import Scale
 from valuecraft.world.arrays import Bools, Floats, Ints
 
+# A search's colours differ in lightness too, so that they read in greyscale.
+LOOKED_AT, FRONTIER, WAY, FLOODED = (88, 72, 226), (255, 128, 208), (255, 214, 64), (226, 224, 250)
+
 
 @dataclass(frozen=True, eq=False)
 class Arrows:
@@ -33,7 +36,7 @@ class Field:
     changed: Bools | None = None  # a moment ago
     wrong: Bools | None = None
     paint: Ints | None = None  # [state, RGBA] in bytes, for tiles that are on no scale
-    costs: tuple[Floats, ...] = ()  # a search's g, and its h if it has one; NaN where unreached
+    costs: tuple[Floats, ...] = ()  # a search's g, and its h if it has one; ∞ where unreached
 
     def tiles(self, floor: Floor) -> tuple[Ints, Floats]:
         """Those of a floor's states that have a colour, and the colour of each, from 0 to 1."""

@@ -118,6 +118,9 @@ class Activity:
         """How to make the field, which may be a job. None for the usual one."""
         return None
 
+    def usual_readings(self) -> tuple[str, ...]:
+        return self.readings
+
     def own_readings(self) -> dict[str, Reading]:
         return {}
 

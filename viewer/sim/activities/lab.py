@@ -8,15 +8,16 @@ from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.teaching.scene import Scene
 from valuecraft.viewer.jobs import Work
-from valuecraft.viewer.sim import charts, equation_text, fields, narration
+from valuecraft.viewer.sim import charts, equation_text, fields, narration, search_text
 from valuecraft.viewer.sim.activities.activity import Activity, Group, Opener
 from valuecraft.viewer.sim.equation import planner_equation
 from valuecraft.viewer.sim.equation_text import Working
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.planner_choice import PlannerChoice
+from valuecraft.viewer.sim.search_timeline import SearchMoment, SearchTimeline
 from valuecraft.viewer.sim.sliders import RuleSliders
 from valuecraft.viewer.sim.solved import Solved
-from valuecraft.viewer.sim.stepper import Step, Stepper
+from valuecraft.viewer.sim.stepper import AnyTimeline, Step, Stepper
 from valuecraft.viewer.sim.timeline import Moment, Timeline
 from valuecraft.viewer.view.field import Field
 from valuecraft.viewer.view.panels import (
@@ -43,22 +44,25 @@ class Lab(Activity):
     readings = ("gamma", "value", "success")
     writes_out = True
 
-    def __init__(self, game: Game, timeline: Timeline | None = None) -> None:
+    def __init__(self, game: Game, timeline: AnyTimeline | None = None) -> None:
         super().__init__(game)
         self.sliders = RuleSliders(game.live, game.host.workers)
         self.choice = PlannerChoice(timeline.options if timeline else SolverOptions(), game.world)
         self.stepper = Stepper(game.host.workers, timeline, self._release_the_creeper)
         self._begun_on = game.live.solved
+        self._begun_from = timeline.start if isinstance(timeline, SearchTimeline) else None
 
     @classmethod
     def prepare(cls, scene: Scene, solved: Solved) -> Work[Opener | None]:
         if scene.solver_options.method == "auto":
             return cls if "sliders" in (scene.panels or ()) else None
-        timeline = Timeline(solved, scene.solver_options)
+        start = solved.world.mdp.start if scene.start is None else scene.start
+        timeline = _timeline(solved, scene.solver_options, start)
         yield from timeline.run_to(scene.sweeps)
         timeline.moment()  # which is slow, and is kept
 
         def opened(game: Game) -> Lab:
+            game.start_from(start)
             lab = cls(game, timeline)
             lab.stepper.playing, lab.stepper.last_sweep = scene.play, scene.last_sweep
             game.playback.paused |= scene.play
@@ -73,16 +77,37 @@ class Lab(Activity):
 
     @property
     def moment(self) -> Moment | None:
-        return self.stepper.moment
+        return self.stepper.moment if isinstance(self.stepper.moment, Moment) else None
+
+    @property
+    def search(self) -> SearchMoment | None:
+        return self.stepper.moment if isinstance(self.stepper.moment, SearchMoment) else None
 
     @property
     def playing(self) -> bool:
         return self.stepper.playing
 
+    @property
+    def _is_out_of_date(self) -> bool:
+        """A search also goes by where the Creeper starts."""
+        has_moved = self.choice.options.planner.searches and self._begun_from != self._start
+        return has_moved or self._begun_on is not self.game.live.solved
+
+    @property
+    def _start(self) -> int:
+        """After an edit, the Creeper is in the last world until the planner has caught up."""
+        old, new, start = (
+            self.game.world,
+            self.game.live.solved.world,
+            self.game.playback.episode.start,
+        )
+        state = None if start == old.mdp.start else new.nearest_state(old.cell(start))
+        return new.mdp.start if state is None or new.ends[state] else state
+
     def enter(self) -> None:
         if self.has_a_planner:
             self.game.playback.paused = True
-            if self._begun_on is not self.game.live.solved:
+            if self._is_out_of_date:
                 self._revise(self.choice)
                 self.stepper.moment = None  # it is of the level as it was
 
@@ -93,7 +118,7 @@ class Lab(Activity):
             self._release_the_creeper()
 
     def advance(self, seconds: float) -> None:
-        if self.has_a_planner and self._begun_on is not self.game.live.solved:
+        if self.has_a_planner and self._is_out_of_date:
             self._revise(self.choice)
         self.stepper.advance(seconds * self.game.playback.speed)
 
@@ -159,10 +184,10 @@ class Lab(Activity):
         self.choice = choice
         self.stepper.begin_at_the_same_place(self._timeline_maker())
 
-    def _timeline_maker(self) -> Callable[[], Timeline]:
-        choice, solved = self.choice, self.game.live.solved
-        self._begun_on = solved
-        return lambda: Timeline(solved, choice.options_for(solved.world))
+    def _timeline_maker(self) -> Callable[[], AnyTimeline]:
+        choice, solved, start = self.choice, self.game.live.solved, self._start
+        self._begun_on, self._begun_from = solved, start
+        return lambda: _timeline(solved, choice.options_for(solved.world), start)
 
     def controls(self) -> list[Group]:
         options, step = self.choice.options, self.make_step
@@ -172,7 +197,7 @@ class Lab(Activity):
                 partial(self.choose, method),
                 "The optimal values, at once"
                 if method == "auto"
-                else planner.description.capitalize(),
+                else planner.description[0].upper() + planner.description[1:],
                 is_lit=method == options.method,
             )
             for method, planner in PLANNERS.items()
@@ -195,11 +220,11 @@ class Lab(Activity):
         ]
         steps = [
             Button("Next method", self.next_method, "The next method", ("1",)),
-            Button("Back", partial(step, Timeline.back), "Step back", ("2",)),
-            Button("Cell", partial(step, Timeline.next_cell), "Update one block", ("3",)),
+            Button("Back", partial(step, "back"), "Step back", ("2",)),
+            Button("Cell", partial(step, "next_cell"), "Update one block", ("3",)),
             Button(
                 "Sweep",
-                partial(step, Timeline.forward),
+                partial(step, "forward"),
                 "One sweep, or phase",
                 ("4",),
                 label=options.planner.step,
@@ -213,19 +238,26 @@ class Lab(Activity):
 
     @property
     def shown(self) -> Solved:
-        return self.moment.shown if self.moment else self.game.live.solved
+        return self.stepper.moment.shown if self.stepper.moment else self.game.live.solved
 
     def field(self, lens: fields.Lens) -> partial[Field] | None:
+        if self.search and lens.overlays.isdisjoint({"q", "columns", "errors"}):
+            return partial(fields.search, lens, self.search)
         if (moment := self.moment) is None or "errors" in lens.overlays:
             return None
         return partial(fields.values, lens, moment.shown, moment.exact, moment.changed)
 
+    def usual_readings(self) -> tuple[str, ...]:
+        return ("gamma",) if self.search and not self.search.is_last else self.readings
+
     @property
     def subject(self) -> int | None:
-        updated = self.moment.updated if self.moment else None
+        updated = self.stepper.moment.updated if self.stepper.moment else None
         return super().subject if updated is None else updated
 
     def working(self, state: int | None) -> Working | None:
+        if self.search and state is not None:
+            return self.game.cache(search_text.working)(self.search, state)
         if self.moment is None or state is None:
             return super().working(state)
         return self.game.cache(_working)(self.moment, state)
@@ -240,16 +272,21 @@ class Lab(Activity):
     def _status(self) -> Column:
         moment = self.moment
         heading = Text(phrase(self.choice.options.planner.label, YELLOW), 19)
-        surprises = narration.surprises(self.game, moment)
+        surprises = narration.surprises(self.game, self.stepper.moment)
         words = Run(f"{self._progress()} ".lstrip()), Run(surprises, YELLOW)
+        if self.search:
+            text = Text(words, 16, lines=3, most_lines=6)
+            return Column((heading, search_text.key(self.search), text), STATUS_HEIGHT)
         if moment and moment.errors:
             text = Text(words, 16, lines=4, most_lines=4)
             return Column((heading, text, self.game.cache(charts.errors)(moment)), STATUS_HEIGHT)
         return Column((heading, Text(words, 16, lines=4, most_lines=9)), STATUS_HEIGHT)
 
     def _progress(self) -> str:
-        if self.stepper.is_late or (self.has_a_planner and self.moment is None):
+        if self.stepper.is_late or (self.has_a_planner and self.stepper.moment is None):
             return "Solving…"
+        if self.search:
+            return search_text.progress(self.search)
         if self.moment:
             return self.moment.progress
         if self.game.live.solved.problem:
@@ -260,13 +297,19 @@ class Lab(Activity):
 
     def lesson_keys(self) -> dict[str, object]:
         keys: dict[str, object] = {"sliders": True}
-        if self.moment:
+        if moment := self.stepper.moment:
             keys |= self.choice.lesson_keys(self.game.world)
-            keys |= {"sweeps": self.moment.place, "play": self.playing}
+            keys |= {"sweeps": moment.place, "play": self.playing}
         return keys
 
     def carried_to(self, scene: Scene) -> Scene:
         return replace(scene, panels=frozenset({"status", "sliders", "equation"}))
+
+
+def _timeline(solved: Solved, options: SolverOptions, start: int) -> AnyTimeline:
+    if options.planner.searches:
+        return SearchTimeline(solved, options, start)
+    return Timeline(solved, options)
 
 
 def _working(moment: Moment, state: int) -> Working:
