@@ -1,26 +1,39 @@
 """A new level from a seed, with a goal that the start can reach."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
-from valuecraft.levels import landscapes
-from valuecraft.levels.endpoints import Links, gamma_for
+from valuecraft.levels import caves, journeys, landscapes, overworld
 from valuecraft.levels.grid import as_text
+from valuecraft.levels.journeys import Journey
 from valuecraft.levels.landscapes import LEGEND, Symbols
+from valuecraft.levels.legend import inline_table
 from valuecraft.levels.reader import MAX_BLOCKS, decode_level
 from valuecraft.levels.schema import suggest
-from valuecraft.world.blocks import Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
 from valuecraft.world.world import World, build_world
 
-KINDS = {  # its shape, its slip, its greatest height, and the size that fills a window
-    "maze": (landscapes.maze, 0.0, 2, 21),
-    "lake": (landscapes.lake, 2 / 3, 2, 12),
-    "terrain": (landscapes.terrain, 0.0, landscapes.HIGHEST_HILL + 7, 48),
-    "caves": (landscapes.caves, 0.0, landscapes.CAVE_HEIGHT + 1, 32),
+
+class Kind(NamedTuple):
+    shape: Callable[[int, Generator], Symbols]
+    journey: Callable[[World, Generator], Journey | None]  # None, to try another shape
+    height: int  # at the most
+    usual_size: int  # which fills a window
+    slip: float = 0.0
+
+
+KINDS = {
+    "maze": Kind(landscapes.maze, journeys.end_to_end, 2, 21),
+    "lake": Kind(landscapes.lake, partial(journeys.end_to_end, dawdling=5), 2, 12, slip=2 / 3),
+    "terrain": Kind(overworld.terrain, journeys.overland, overworld.HEIGHT, 48),
+    "caves": Kind(caves.caves, journeys.underground, caves.HEIGHT, 32),
 }
 SMALLEST = 4
 
@@ -37,21 +50,18 @@ def generate(kind: str, size: int | None = None, seed: int = 0) -> str:
         raise InputError(
             f"There is no kind of level called {kind!r}. {suggest(kind, KINDS, 'kinds')}"
         )
-    shape, slip, height, usual = KINDS[kind]
+    shape, choose_journey, height, usual, slip = KINDS[kind]
     size, largest = usual if size is None else size, int((MAX_BLOCKS / height) ** 0.5)
     if not SMALLEST <= size <= largest:
         raise InputError(f"size can't be {size}. For {kind}, give {SMALLEST} to {largest}.")
     rng = np.random.default_rng(seed)
     while True:
         blocks = shape(size, rng)
-        if blocks.shape[1] > 1:  # with room for a start on the highest block
-            blocks = np.pad(blocks, ((0, 0), (0, 1), (0, 0)), constant_values=b"_")
-        if endpoints := _far_apart(_world_of(blocks), rng, underground=kind == "caves"):
+        if journey := choose_journey(_world_of(blocks), rng):
             break
 
-    (x, y, z), (goal_x, goal_y, goal_z), moves = endpoints
+    (x, y, z), (goal_x, goal_y, goal_z), gamma, water_reward = journey
     blocks[x, y if blocks.shape[1] > 1 else 0, z], blocks[goal_x, goal_y - 1, goal_z] = b"S", b"G"
-    gamma = gamma_for(moves * (5 if slip else 1))
     lines = [
         f"# valuecraft generate {kind} --size {size} --seed {seed}",
         f'title = "{kind.title()} {seed}"',
@@ -59,26 +69,27 @@ def generate(kind: str, size: int | None = None, seed: int = 0) -> str:
     ]
     if slip:
         lines.append(f"slip = {slip}")
-    return "\n".join([*lines, "", _text_of(blocks)])
+    return "\n".join([*lines, "", _text_of(blocks, water_reward)])
 
 
-def _text_of(blocks: Symbols) -> str:
+def _text_of(blocks: Symbols, water_reward: float | None = None) -> str:
     grids = [
         as_text(blocks[:, y].view(np.uint8).astype("<u4").view("<U1"))
         for y in range(blocks.shape[1])
     ]
+    legend: dict[str, Any]
     if len(grids) == 1:
         text = f"map = {grids[0]}\n"
-        legend = {"S": "frozen"} if "F" in text else {}
+        legend = {"S": {"block": "frozen"}} if "F" in text else {}
     else:
         text = "layers = [\n" + ",\n".join(grids) + ",\n]\n"
-        legend = {
-            symbol: name for symbol, name in LEGEND.items() if any(symbol in grid for grid in grids)
-        }
+        legend = LEGEND | ({"W": {"reward": water_reward}} if water_reward else {})
+        legend = {key: keys for key, keys in legend.items() if any(key in grid for grid in grids)}
     if legend:
         text += "\n[legend]\n"
-    for symbol, name in legend.items():
-        text += f'{symbol} = {{ block = "{name}" }}\n'
+    for symbol, keys in legend.items():
+        key = symbol if symbol.isalnum() else f'"{symbol}"'
+        text += f"{key} = {inline_table(keys)}\n"
     return text
 
 
@@ -95,19 +106,3 @@ def _world_of(blocks: Symbols) -> World:
         )
         trial[0, top + 1, 0] = b"S"
     return build_world(decode_level(Path("trial.toml"), _text_of(trial).encode()))
-
-
-def _far_apart(
-    world: World, rng: np.random.Generator, underground: bool
-) -> tuple[Cell, Cell, int] | None:
-    """A start, a goal, and the moves between: the ends of about the longest way through."""
-    level, links = world.level, Links(world, ~world.ends)
-    is_ground = level.table(lambda block: not block.ends and block.name not in ("water", "leaves"))
-    is_ground = is_ground[level.ground(world.cells)]
-    is_ground &= (world.cells[:, 1] < world.cells[:, 1].max()) | (not underground)
-    regions = links.regions()
-    fit = is_ground & (regions == np.bincount(regions, is_ground).argmax())
-    if fit.sum() < 4:
-        return None
-    way = links.about_the_longest(int(rng.choice(np.flatnonzero(fit))), fit)
-    return world.cell(way.start), world.cell(way.goal), way.moves

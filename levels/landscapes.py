@@ -1,15 +1,52 @@
-"""Seeded shapes for generated levels: arrays of symbols [x, y, z], with no start or goal."""
+"""Seeded shapes for generated levels: arrays of symbols [x, y, z], with no start or goal.
+
+Here are the flat ones, and what `overworld.py` and `caves.py` share.
+"""
+
+from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.arrays import Bools, Floats, Ints
 
 Symbols = NDArray[np.bytes_]
 
-LEGEND = {"d": "dirt", "s": "sand", "n": "snow", "o": "log", "e": "leaves"}
-SEA_LEVEL, HIGHEST_HILL, CAVE_HEIGHT = 3, 11, 14
+SPRUCE = "#7a5430"
+LEGEND = {
+    "d": {"block": "dirt"},
+    "s": {"block": "sand"},
+    "n": {"block": "snow"},
+    "p": {"block": "path"},
+    "o": {"block": "log"},
+    "e": {"block": "leaves"},
+    "i": {"block": "log", "colour": "#dcd9cc"},
+    "j": {"block": "leaves", "colour": "#86b852"},
+    "k": {"block": "leaves", "colour": "#2f6640"},
+    ",": {"block": "tuft"},
+    "*": {"block": "poppy"},
+    "+": {"block": "daisy"},
+    "=": {"block": "planks"},
+    "c": {"block": "cobblestone"},
+    "B": {"block": "bookshelf"},
+    "R": {"block": "wool", "colour": "#a82c26"},
+    "D": {"block": "door"},
+    "%": {"block": "pane"},
+    ">": {"block": "stairs", "facing": "east", "colour": SPRUCE},
+    "<": {"block": "stairs", "facing": "west", "colour": SPRUCE},
+    "^": {"block": "slab", "colour": SPRUCE},
+    "!": {"block": "torch"},
+    "t": {"block": "wall torch", "facing": "south"},
+    "x": {"block": "stone", "colour": "#5d5d66"},
+    "v": {"block": "cobblestone", "colour": "#8f8580"},
+    "m": {"block": "leaves", "colour": "#5b7f35"},
+    "1": {"block": "cobblestone", "colour": "#303034"},
+    "2": {"block": "cobblestone", "colour": "#d0a283"},
+    "3": {"block": "cobblestone", "colour": "#f0cf45"},
+    "4": {"block": "cobblestone", "colour": "#55dfe6"},
+}
 
 
 def maze_walls(side: int, rng: Generator) -> Bools:
@@ -44,62 +81,52 @@ def lake(side: int, rng: Generator) -> Symbols:
     return np.where(rng.random((side, 1, side)) < 0.07, b"H", b"F")
 
 
-def terrain(side: int, rng: Generator) -> Symbols:
-    """Hills with snowy peaks, lakes with beaches, pools of lava, and woods."""
-    scale = min(28, max(7, side / 2.5))
-    relief = _noise(rng, (side, side), scale) + 0.35 * _noise(rng, (side, side), scale / 2.7)
-    tallest = min(HIGHEST_HILL, SEA_LEVEL + 2 + side // 8)
-    ranks = np.interp(relief, np.quantile(relief, [0, 0.16, 0.55, 0.9, 1]), [0.1, 1, 1.25, 1.7, 2])
-    ground = np.interp(ranks, [0, 1, 2], [0, SEA_LEVEL, tallest + 0.99]).astype(np.int8)
-    peak = ground - HIGHEST_HILL
-    surface = np.select(
-        [relief < np.quantile(relief, 0.22), peak > -2, peak > -4], [b"s", b"n", b"X"], b"."
-    )
-    heat = _noise(rng, (side, side), 5)
-    level_ground = np.all(
-        [np.roll(ground, by, axis) >= ground for by in (-1, 1) for axis in (0, 1)], axis=0
-    )
-    surface[(heat > np.quantile(heat, 0.965)) & (surface == b".") & level_ground] = b"L"
-
-    depth = ground[:, None] - np.arange(tallest + 6, dtype=np.int8)[:, None]
-    under = np.where(np.isin(surface, [b"X", b"n"]), b"X", b"d")[:, None]
-    blocks = np.select([depth == 0, depth > 2, depth > 0], [surface[:, None], b"X", under], b"_")
-    blocks[:, : SEA_LEVEL + 1][depth[:, : SEA_LEVEL + 1] < 0] = b"W"
-
-    woods = _noise(rng, (side, side), scale)
-    plots = np.zeros((side, side), dtype=bool)
-    plots[2:-2:5, 2:-2:5] = True
-    x, z = np.nonzero(plots & (rng.random(plots.shape) < 0.4 + 0.55 * woods))
-    x, z = x + rng.integers(-1, 2, len(x)), z + rng.integers(-1, 2, len(z))
-    x, z = (along[surface[x, z] == b"."] for along in (x, z))
-    y = ground[x, z].astype(int)
-    for east, up, south in np.ndindex(3, 2, 3):
-        if up == 0 or east == 1 or south == 1:
-            blocks[x + east - 1, y + 4 + up, z + south - 1] = b"e"
-    for up in range(1, 4):
-        blocks[x, y + up, z] = b"o"
-    return blocks
-
-
-def caves(side: int, rng: Generator) -> Symbols:
-    """Winding caverns in a block of stone, with lava in their depths."""
-    hollow = _noise(rng, (side, CAVE_HEIGHT, side), (7, 6, 7))
-    blocks = np.where(hollow > np.quantile(hollow, 0.45), b"_", b"X")
-    blocks[:, 0] = b"X"
-    deep = (hollow[:, 1] > np.quantile(hollow, 0.88)) & (blocks[:, 1] == b"_")
-    blocks[:, 0][deep] = b"L"
-    blocks[:, -2], blocks[:, -1] = b"d", b"."
-    return blocks
-
-
-def _noise(rng: Generator, shape: tuple[int, ...], wavelength: float | tuple[float, ...]) -> Floats:
+def noise(rng: Generator, shape: tuple[int, ...], wavelength: float | tuple[float, ...]) -> Floats:
     """Smooth, and mostly between −1 and 1."""
-    noise: Floats = rng.standard_normal(
-        [int(n / w) + 2 for n, w in np.broadcast(shape, wavelength)], dtype=np.float32
+    field: Floats = rng.standard_normal(
+        [int(n / w) + 3 for n, w in np.broadcast(shape, wavelength)], dtype=np.float32
     )
     for axis, (length, wave) in enumerate(np.broadcast(shape, wavelength)):
-        part, knot = np.modf(np.arange(length, dtype=np.float32) / np.float32(wave))
+        part, knot = np.modf((np.arange(length) / wave + rng.random()).astype(np.float32))
         blend = np.expand_dims(part * part * (3 - 2 * part), tuple(range(1, len(shape) - axis)))
-        low, high = (noise.take(knot.astype(int) + step, axis) for step in (0, 1))
-        noise = low + (high - low) * blend
-    return noise * 0.6
+        low, high = (field.take(knot.astype(int) + step, axis) for step in (0, 1))
+        field = low + (high - low) * blend
+    return field * 0.6
+
+
+def rough_noise(rng: Generator, side: int, wavelength: float) -> Floats:
+    """[x, z], with finer detail too. About half of it is above 0, however small the level."""
+    field = noise(rng, (side, side), wavelength) + 0.32 * noise(rng, (side, side), wavelength / 3.3)
+    return field - np.median(field[:64, :64])
+
+
+def from_contour(field: Floats) -> Floats:
+    """About how far each place is from the winding line where a field is 0, with its sign."""
+    east, south = np.gradient(field)
+    return field / np.sqrt(east * east + south * south + 1e-9)
+
+
+def spread(grid: NDArray[Any], reach: int) -> NDArray[Any]:
+    """The greatest within so many blocks of each place. It widens a mask."""
+    for _ in range(2):
+        padded = np.pad(grid, ((reach, reach), (0, 0)), mode="edge")
+        grid = reduce(np.maximum, (padded[by : by + len(grid)] for by in range(2 * reach + 1))).T
+    return grid
+
+
+def inland(side: int, margin: int) -> Bools:
+    within = np.zeros((side, side), dtype=bool)
+    within[margin : side - margin, margin : side - margin] = True
+    return within
+
+
+def scatter(rng: Generator, fit: Bools, plot: int, gap: int) -> tuple[Ints, Ints]:
+    """The x and z of one fit place in each square plot that has any, more than `gap` apart."""
+    plots = -(-len(fit) // plot)
+    lots = np.pad(rng.random(fit.shape, np.float32) * fit, (0, plots * plot - len(fit)))
+    by_plot = lots.reshape(plots, plot, plots, plot)
+    lots = (by_plot * (by_plot == by_plot.max(axis=1).max(axis=2)[:, None, :, None])).reshape(
+        lots.shape
+    )
+    x, z = np.nonzero((lots > 0) & (lots == spread(lots, gap)))
+    return x, z

@@ -52,6 +52,6 @@ SHELVES = {
 GENERATED = {
     "maze": "One way through, and many dead ends.",
     "lake": "Slippery ice, with holes.",
-    "terrain": "Hills, water and trees.",
-    "caves": "Floors above floors.",
+    "terrain": "Cliffs, rivers that cost, bridges and huts.",
+    "caves": "Tunnels and caverns, with floors above floors.",
 }

@@ -83,7 +83,7 @@ def test_generated_levels_repeat_and_their_value_reaches_the_start(kind, size):
 def test_terrain_has_hills_trees_water_and_lava():
     level = generated_level("terrain", 64)
     names = {level.palette[place].name for place in np.unique(level.blocks)}
-    assert names >= {"grass", "log", "leaves", "water", "lava", "sand", "snow"}
+    assert names >= {"grass", "log", "leaves", "water", "lava", "sand"}
 
 
 def test_generate_overwrites_only_when_asked(tmp_path):
@@ -159,10 +159,7 @@ def test_values_too_far_away_to_read_show_as_heat():
 def test_stranded_treetops_do_not_take_over_the_heat():
     world = build_world(generated_level("terrain", 176))
     result = vc.solve(world.mdp)
-    shades = heat.fractions(
-        heat.scale(Survey(world), result.values), result.values[result.values > 0]
-    )
-    assert result.values.min() <= 0 and np.ptp(np.percentile(shades, [5, 95])) > 0.6
+    assert result.values.min() <= 0 and heat.scale(Survey(world), result.values).low >= 0.1
 
 
 def test_heat_shows_a_gradient_over_many_orders_of_magnitude():
