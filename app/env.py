@@ -19,7 +19,6 @@ from valuecraft.api import load
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.world.errors import InputError
 from valuecraft.world.mdp import MDP
-from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
@@ -33,7 +32,11 @@ BY_LEVEL = 2**31 - 2  # the registered time limit, which stands in until the lev
 
 
 class ValuecraftEnv(gymnasium.Env[int, int]):
-    """An observation is a state's number. The actions 0 to 3 are north, east, south and west."""
+    """An observation is a state's number, and `world.actions` says what each action is.
+
+    In most levels 0 to 3 are north, east, south and west. Up and down, away from a ladder, are
+    blocked moves; a level that has them gives `info["action_mask"]`, as Taxi does.
+    """
 
     metadata = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 4}  # noqa: RUF012
 
@@ -51,6 +54,7 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         self.observation_space = gymnasium.spaces.Discrete(self.mdp.n_states)  # type: ignore[assignment]
         self.action_space = gymnasium.spaces.Discrete(self.mdp.n_actions)  # type: ignore[assignment]
         self.initial_state_distrib = self.mdp.start_chances
+        self._has_ladders = any(action.climbs for action in self.world.actions)
         self._state = self._standing = self.mdp.start
         self.lastaction: int | None = None
         self._known: dict[tuple[int, int], tuple[list[float], list[Outcome]]] = {}
@@ -93,7 +97,7 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         """`options={"start": state}` begins there, and not at the level's own start."""
         super().reset(seed=seed)
         self.s = (options or {}).get("start", self.mdp.start)
-        return self.s, {"prob": 1.0}
+        return self.s, self._info(1.0)
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         state = self._state
@@ -108,9 +112,9 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         drawn = bisect_right(thresholds, self.np_random.random())
         probability, self._state, reward, terminated = outcomes[drawn]
         self.lastaction = action
-        if self.render_mode and not self.mdp.terminal[state]:
+        if self.render_mode and self.mdp.valid[state, action]:
             self._show_the_move(state, int(action), drawn)
-        return self._state, reward, terminated, False, {"prob": probability}
+        return self._state, reward, terminated, False, self._info(probability)
 
     def render(self) -> Any:
         if self.render_mode == "ansi":
@@ -124,15 +128,26 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
             self._view.close()
         self._view = None
 
+    def _info(self, probability: float) -> dict[str, Any]:
+        if not self._has_ladders:
+            return {"prob": probability}
+        return {"prob": probability, "action_mask": self.mdp.valid[self._state].astype(np.int8)}
+
     def _checked(self, action: Any) -> int:
         if np.shape(action) or action not in range(self.mdp.n_actions):
-            raise InputError(f"There is no action {action!r}. 0 to 3 are {', '.join(DIRECTIONS)}.")
+            names = [each.name for each in self.world.actions]
+            numbers = f"0 to {len(names) - 1} are" if len(names) > 1 else "0 is"
+            raise InputError(f"There is no action {action!r}. {numbers} {', '.join(names)}.")
         return int(action)
 
     def _outcomes(self, state: int, action: int) -> list[Outcome]:
         mdp = self.mdp
         if mdp.terminal[state]:
             return [(1.0, state, 0.0, True)]
+        if not mdp.valid[state, action]:
+            rules = self.world.level.rules
+            reward = rules.step_reward if rules.bump_reward is None else rules.bump_reward
+            return [(1.0, state, float(reward), False)]
         to = mdp.next_state[state, action]
         columns = mdp.probability[state, action], to, mdp.reward[state, action], mdp.terminal[to]
         return list(zip(*(column.tolist() for column in columns), strict=True))
@@ -166,7 +181,7 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         return LetterMap(self.world)
 
     def _text(self) -> str:
-        did = "" if self.lastaction is None else f"  ({DIRECTIONS[self.lastaction]})"
+        did = "" if self.lastaction is None else f"  ({self.world.actions[self.lastaction].name})"
         return f"{did}\n{self._letters.with_creeper(self._standing)}\n"
 
 

@@ -16,6 +16,7 @@ from valuecraft.report import turns
 from valuecraft.viewer.flat.coloured_text import coloured_map
 from valuecraft.viewer.flat.storeys import storeys
 from valuecraft.world.arrays import Bools
+from valuecraft.world.moves import WALKS
 from valuecraft.world.text import counted, number, percent, printable
 from valuecraft.world.world import World
 
@@ -94,12 +95,25 @@ def _print_level(
     )
     console.print(
         f"γ = {number(rules.gamma, 12)}, slip = {number(rules.slip)}, "
-        f"step reward = {number(rules.step_reward)}, {counted(len(world.cells), 'state')}\n"
+        f"step reward = {number(rules.step_reward)}, {counted(len(world.cells), 'state')}"
     )
+    console.print(_unusual_moves(world))
     if level.imported_from and level.description:
         console.print(level.description + "\n")
     _print_map(console, world, solution, wrong)
     return console
+
+
+def _unusual_moves(world: World) -> str:
+    """A line that explains the map's glyphs, unless the actions and slips are the usual ones."""
+    rules, parts = world.level.rules, []
+    if world.actions != WALKS[:4]:
+        parts.append("Actions: " + ", ".join(f"{a.glyph} {a.name}" for a in world.actions) + ".")
+    if any(action.is_diagonal for action in world.actions) and rules.step_reward:
+        parts.append(f"A diagonal pays {number(rules.diagonal_cost, 4)} step rewards.")
+    if rules.slip_to != "sides":
+        parts.append(f"A slip {'stays put' if rules.slip_to == 'stay' else 'goes any other way'}.")
+    return " ".join(parts) + "\n" if parts else ""
 
 
 def _whose_odds(solution: Solution) -> str:

@@ -13,15 +13,18 @@ from valuecraft.levels.legend import with_key
 from valuecraft.levels.reader import DIGITS, MAX_NAME_LENGTH, default_title
 from valuecraft.levels.schema import LEVEL_KEYS, BadKeyError, quote, validate
 from valuecraft.levels.typed_numbers import read_number, write_number
-from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
+from valuecraft.world.blocks import BLOCKS, Block, Cell
 from valuecraft.world.compass import COMPASS
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level, Rules
+from valuecraft.world.moves import walks_under
 from valuecraft.world.text import one_line
 
+ROOT_TWO = "√2"
 _YES_OR_NO = {"": None, "no": None, "false": None, "yes": True, "true": True}
 # To find out whether a block can have a key, the legend is asked to give it one of these.
 _SAMPLES = {"reward": 1, "exit_reward": 1, "slip": 0, "respawn": True, "teleport": (0, 0, 0)}
+_SAMPLES |= {"facing": "north", "half": "top"}
 
 
 class Setting(NamedTuple):
@@ -33,6 +36,10 @@ class Setting(NamedTuple):
 
 
 def level_settings(level: Level) -> tuple[Setting, ...]:
+    return *_usual_settings(level), *_move_settings(level.rules)
+
+
+def _usual_settings(level: Level) -> tuple[Setting, ...]:
     rules = level.rules
     return (
         Setting("title", "Title", level.title, "The level's heading; blank is the file's name."),
@@ -52,7 +59,7 @@ def level_settings(level: Level) -> tuple[Setting, ...]:
             "slip",
             "Slip",
             write_number(rules.slip),
-            "The chance of going sideways instead; blank is 0.",
+            "The chance that a move goes astray; blank is 0.",
         ),
         Setting(
             "step_reward",
@@ -82,6 +89,39 @@ def level_settings(level: Level) -> tuple[Setting, ...]:
     )
 
 
+def _move_settings(rules: Rules) -> tuple[Setting, ...]:
+    moves, cost = rules.moves, rules.diagonal_cost
+    diagonal = Setting(
+        "diagonal_cost",
+        "Diagonal cost",
+        ROOT_TWO if cost == Rules.diagonal_cost else write_number(cost),
+        f"A diagonal move pays this many step rewards; blank is {ROOT_TWO}.",
+    )
+    return (
+        Setting(
+            "moves",
+            "Moves",
+            str(moves) if isinstance(moves, int) else ", ".join(moves),
+            "4, 8, or directions such as east, west, north-east; blank is 4.",
+        ),
+        *([diagonal] if any(walk.is_diagonal for walk in walks_under(rules)) else []),
+        Setting(
+            "wait",
+            "Can wait",
+            "yes" if rules.wait else "no",
+            "Adds the action wait, which never slips, and pays the step reward.",
+            ("no", "yes"),
+        ),
+        Setting(
+            "slip_to",
+            "Slips to",
+            rules.slip_to,
+            "Where a slip goes: to the sides, nowhere, or any other way that it could move.",
+            ("sides", "stay", "any"),
+        ),
+    )
+
+
 def with_level_setting(level: Level, key: str, text: str) -> Level:
     text = _cleaned(text)
     settings = {setting.key: setting for setting in level_settings(level)}
@@ -94,7 +134,7 @@ def with_level_setting(level: Level, key: str, text: str) -> Level:
     if key == "title":
         title = _checked(key, text) or default_title(level.file)
         return level if title == level.title else replace(level, title=title)
-    value = _checked(key, read_number(text.lower())) if text else getattr(Rules, key)
+    value = _checked(key, _rule_value(key, text.lower())) if text else getattr(Rules, key)
     rules = replace(level.rules, **{key: value})
     return level if rules == level.rules else replace(level, rules=rules)
 
@@ -122,6 +162,12 @@ def block_settings(level: Level, cell: Cell) -> tuple[Setting, ...]:
     )
     of_the_block = (
         Setting(
+            "facing", "Facing", block.facing, "The way that it faces, as in Minecraft.", COMPASS
+        ),
+        Setting(
+            "half", "Half", block.half, "The half of its cell that it is in.", ("bottom", "top")
+        ),
+        Setting(
             "reward",
             "Reward",
             write_number(block.reward),
@@ -137,7 +183,7 @@ def block_settings(level: Level, cell: Cell) -> tuple[Setting, ...]:
             "slip",
             "Slip",
             write_number(block.slip),
-            f"The chance that a move from here goes sideways; blank is {usual_slip}.",
+            f"The chance that a move from here goes astray; blank is {usual_slip}.",
         ),
         Setting(
             "respawn",
@@ -200,12 +246,25 @@ def _checked(key: str, value: object) -> Any:
         raise InputError(error.mend.replace(" in quotes,", "")) from None
 
 
+def _rule_value(key: str, text: str) -> object:
+    """What a level file would say for this text."""
+    if key == "wait":
+        return bool(_yes_or_no(text))
+    if key == "moves" and not text.isdigit():
+        return re.findall(r"""[^\s,"'[\]]+""", text)
+    return Rules.diagonal_cost if text == ROOT_TWO else read_number(text)
+
+
+def _yes_or_no(text: str) -> bool | None:
+    if text.lower() not in _YES_OR_NO:
+        raise InputError("Give yes or no.")
+    return _YES_OR_NO[text.lower()]
+
+
 def _legend_value(key: str, text: str) -> object:
     """What a legend would say for this text; None if it would leave the key out."""
     if key == "respawn":
-        if text.lower() not in _YES_OR_NO:
-            raise InputError("Give yes or no.")
-        return _YES_OR_NO[text.lower()]
+        return _yes_or_no(text)
     if not text:
         return "step" if key == "reward" else None
     if key == "colour":
@@ -220,7 +279,7 @@ def _changed(block: Block, key: str, value: object) -> Block:
 
 
 def _can_have(block: Block, key: str) -> bool:
-    if block.matter == Matter.AIR:
+    if block.is_empty:
         return False
     if key == "slip" and block.slip is None and (block.ends or block.respawn or block.teleport):
         return False  # a legend may say it, but no move from here could slip

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from valuecraft.levels.restyle import restyle
 from valuecraft.levels.source import Source
 from valuecraft.levels.symbol_assignment import SymbolAssignment, Symbols
 from valuecraft.levels.template import with_advice_in_place
-from valuecraft.world.blocks import Matter
+from valuecraft.world.blocks import Cell, Matter
 from valuecraft.world.level import Level, Rules
 from valuecraft.world.text import one_line
 
@@ -65,14 +66,14 @@ def _write_map(document: Any, level: Level, assignment: SymbolAssignment) -> boo
     """Returns whether a map can say it all."""
     tops, heights, exact = unstack(level.palette, level.blocks)
     teleports = {level.palette[place].teleport for place in np.unique(tops)} - {None}
-    stands = level.table(lambda block: block.matter not in (Matter.AIR, Matter.FENCE))[tops]
-    if not exact.all() or not all(
-        stands[x, z] and heights[x, z] == y - 1
-        for x, y, z in (level.start, *filter(None, teleports))
-    ):
+    stands = level.table(lambda block: not (block.is_empty or block.is_fixture))[tops]
+    x, y, z = level.start
+    first = level.palette[tops[x, z]]
+    can_start = not first.is_empty and first.matter != Matter.FENCE and heights[x, z] == y - 1
+    can_land = all(stands[x, z] and heights[x, z] == y - 1 for x, y, z in filter(None, teleports))
+    if not (exact.all() and can_start and can_land):
         return False
-    x, _, z = level.start
-    assignment.stand_start_on(level.block_under(level.start))
+    assignment.stand_start_on(first)
     new = assignment.assign(tops, _old(document["map"], tops.shape), lambda cell: cell[::2], (x, z))
     _set_grid(document, "map", new)
     if heights.any() or "heights" in document:
@@ -104,12 +105,20 @@ def _write_layers(
     old = np.zeros(blocks.shape, dtype="<U1")
     for y, layer in enumerate(layers):
         old[:, y] = _old(layer, (width, depth))
-    new = assignment.assign(blocks, old, lambda cell: (cell[0], cell[1] - 1, cell[2]), level.start)
+    new = assignment.assign(blocks, old, partial(_holder_of, level), level.start)
     for y in range(count):
         if y == len(layers):
             layers.append(_grid(layers[-1] if y else style, new[:, y]))
         elif not np.array_equal(old[:, y], new[:, y]):
             layers[y] = _grid(layers[y], new[:, y])
+
+
+def _holder_of(level: Level, cell: Cell) -> Cell:
+    """The block that holds the Creeper is under its feet, or a ladder or trapdoor at them."""
+    x, y, z = cell
+    holder = level.block_under(cell)
+    is_at_feet = holder.is_fixture and y < level.blocks.shape[1]
+    return cell if is_at_feet and level.palette[level.blocks[cell]] == holder else (x, y - 1, z)
 
 
 def _write_words(document: Any, level: Level) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from valuecraft.world.arrays import Ints, freeze
+from valuecraft.world.arrays import Bools, Ints, freeze
 from valuecraft.world.blocks import Block, Cell, Matter
 
 VARIABLE_RULES = ("gamma", "slip", "step_reward")  # on a slider, or on the command line
@@ -66,10 +66,7 @@ class Level:
 
     def block_under(self, cell: Cell) -> Block:
         """The block that holds the Creeper when its feet are at a cell."""
-        x, y, z = cell
-        if self.has_thin_blocks:
-            return self.palette[int(self.ground(np.array([cell]))[0])]
-        return self.palette[int(self.blocks[x, y - 1, z])]
+        return self.palette[int(self.ground(np.array([cell]))[0])]
 
     def ground(self, cells: Ints) -> Ints:
         """The palette's place for the block that holds the Creeper at each of the cells.
@@ -79,19 +76,20 @@ class Level:
         _, height, depth = self.blocks.shape
         x, y, z = cells.T
         under = self.blocks.ravel().take((x * height + np.maximum(y - 1, 0)) * depth + z)
-        if not self.has_thin_blocks:
+        is_floor, is_stood_in, is_ladder = self._holders
+        if not (is_stood_in.any() or is_ladder.any()):
             return under
         feet = self.blocks.ravel().take((x * height + np.clip(y, 0, height - 1)) * depth + z)
-        is_floor = self.table(lambda b: b.matter == Matter.SOLID or b.barred_side == "top")
-        stands_in = self.table(lambda block: block.barred_side == "bottom").take(feet)
-        hangs = self.table(lambda block: block.shape.holds).take(feet) & ~is_floor.take(under)
-        return np.where((stands_in | hangs) & (y < height), feet, under)
+        holds = is_stood_in.take(feet) | (is_ladder.take(feet) & ~is_floor.take(under))
+        return np.where(holds & (y < height), feet, under)
 
     @cached_property
-    def has_thin_blocks(self) -> bool:
-        """Whether there is a ladder or a trapdoor in it. Most levels are spared their rules."""
-        is_thin = self.table(lambda block: block.shape.holds or block.shape.is_plate)
-        return bool(is_thin.any() and is_thin[self.blocks].any())
+    def _holders(self) -> tuple[Bools, Bools, Bools]:
+        return (
+            self.table(lambda block: block.matter == Matter.SOLID or block.barred_side == "top"),
+            self.table(lambda block: block.barred_side == "bottom"),
+            self.table(lambda block: block.shape.holds),
+        )
 
     def table(self, trait: Callable[[Block], object]) -> NDArray[Any]:
         """One trait of every block in the palette. Index it with `blocks` to map the level."""

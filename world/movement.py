@@ -23,7 +23,7 @@ from valuecraft.world.blocks import Matter
 from valuecraft.world.compass import BEARINGS, COMPASS
 from valuecraft.world.level import Level
 from valuecraft.world.moves import WAIT, Action
-from valuecraft.world.thin_blocks import ThinBlocks
+from valuecraft.world.thin_blocks import ThinBlocks, has_thin_blocks
 
 DIRECTIONS, OFFSETS = COMPASS, BEARINGS
 SKY = 3  # layers of air over the level: feet, head and room to jump
@@ -51,7 +51,7 @@ class Terrain:
         self.fits = self.free & over(self.free)
         self.is_floor = self.solid  # its top can be stood on
         self.is_headroom = self.free  # a head can rise into it
-        self.thin = ThinBlocks(level, self.fits, self.liquid) if level.has_thin_blocks else None
+        self.thin = ThinBlocks(level, self.fits, self.liquid) if has_thin_blocks(level) else None
         if self.thin:
             self.fits = self.thin.fits
             self.is_floor = self.solid | self.thin.has_lid

@@ -42,7 +42,7 @@ ACTIONS = (
 OFFSETS = np.array([action.offset for action in ACTIONS], dtype=np.int32)
 WALKS = tuple(action for action in ACTIONS if action.walks)
 WAIT, UP, DOWN = ACTIONS[len(WALKS) :]
-_CLOCKWISE = [WALKS[place] for place in (0, 4, 1, 5, 2, 6, 3, 7)]
+CLOCKWISE = tuple(WALKS[place] for place in (0, 4, 1, 5, 2, 6, 3, 7))
 
 
 def walks_under(rules: Rules) -> tuple[Action, ...]:
@@ -63,8 +63,8 @@ def slips_of(action: Action, rules: Rules) -> tuple[Action, ...]:
     if not action.walks:
         return ()
     if rules.slip_to == "sides":
-        eighths, place = 1 if walks == WALKS else 2, _CLOCKWISE.index(action)
-        return _CLOCKWISE[place - eighths], _CLOCKWISE[(place + eighths) % len(_CLOCKWISE)]
+        eighths, place = 1 if walks == WALKS else 2, CLOCKWISE.index(action)
+        return CLOCKWISE[place - eighths], CLOCKWISE[(place + eighths) % len(CLOCKWISE)]
     if rules.slip_to == "any" and len(walks) > 1:
         return tuple(walk for walk in walks if walk != action)
     return (WAIT,)

@@ -12,6 +12,12 @@ from valuecraft.world.level import Level
 NOTHING = -1  # in place of a height
 
 
+def has_thin_blocks(level: Level) -> bool:
+    """Most levels have none, and are spared the work."""
+    is_thin = level.table(lambda block: block.shape.holds or block.shape.is_plate)
+    return bool(is_thin.any() and is_thin[level.blocks].any())
+
+
 class ThinBlocks:
     """Each array is indexed [x, y, z], and has the shape of `fits`."""
 

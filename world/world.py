@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from valuecraft.world.arrays import Bools, Ints, freeze
 from valuecraft.world.blocks import Block, Cell
@@ -109,6 +110,14 @@ class World:
         moved = np.flatnonzero(states == NO_STATE)
         states[moved] = self.state_at[x[moved], :, z[moved]].max(axis=1)
         return np.where(inside, states, NO_STATE)
+
+    def actions_like(self, other: "World") -> Ints:
+        """For each action of an edited world, its number here, or −1."""
+        return np.array([self.actions.index(a) if a in self.actions else -1 for a in other.actions])
+
+    def with_actions_of(self, other: "World", table: NDArray[Any]) -> NDArray[Any]:
+        """A table [state, action], laid out for an edited world's actions. New ones have zeros."""
+        return np.pad(table, ((0, 0), (0, 1)))[:, self.actions_like(other)]
 
     def nearest_state(self, cell: Cell) -> int | None:
         """Where a body at a cell comes to rest after an edit; None if it falls out of the world."""

@@ -54,11 +54,12 @@ def blank_model(n_states: int, n_actions: int, max_steps: int) -> Model:
     return Model(np.zeros(shape, np.int32), np.zeros(shape), tried, np.zeros(1, np.int64))
 
 
-def carry_model(old: Agent, new: Agent, was: Ints, now: Ints) -> None:
+def carry_model(old: Agent, new: Agent, was: Ints, now: Ints, actions: Ints) -> None:
     """Over an edit. A step that led to a state which has gone is remembered as going nowhere."""
     tried, model = np.argwhere(new.visits), new.memory
     state, action = tried.T
-    next_state = now[old.memory.next_state[was[state], action]]
+    before = was[state], actions[action]
+    next_state = now[old.memory.next_state[before]]
     model.next_state[state, action] = np.where(next_state >= 0, next_state, state[:, None])
-    model.reward[state, action] = old.memory.reward[was[state], action]
+    model.reward[state, action] = old.memory.reward[before]
     model.tried[: len(tried)], model.n_tried[0] = tried, len(tried)

@@ -55,18 +55,20 @@ class Runner:
     def set_planning_steps(self, steps: int) -> None:
         self.agent = self.agent._replace(planning_steps=steps)
 
-    def moved_to(self, mdp: MDP, was: Ints, now: Ints) -> "Runner":
+    def moved_to(self, mdp: MDP, was: Ints, now: Ints, actions: Ints) -> "Runner":
         """In a changed world, with all that it believes, however wrong that has become.
 
         `was` gives each new state's old number, and `now` each old state's new one; or −1.
+        `actions` gives each new action's old number in the same way.
         """
         moved, old = Runner(mdp, self.options), self.agent
         new = moved.agent = moved.agent._replace(rng=old.rng, planning_steps=old.planning_steps)
-        kept = np.flatnonzero((was >= 0) & ~mdp.terminal & ~self.mdp.terminal[was])
-        new.q[kept], new.visits[kept] = old.q[was[kept]], old.visits[was[kept]]
+        places = np.ix_(was, actions)
+        kept = np.outer(was >= 0, actions >= 0) & mdp.valid & self.mdp.valid[places]
+        new.q[kept], new.visits[kept] = old.q[places][kept], old.visits[places][kept]
         moved.at = moved.at._replace(episode=self.at.episode)
         if carry := self.options.learner.carry:
-            carry(old, new, was, now)
+            carry(old, new, was, now, actions)
         return moved
 
     def run(self, alphas: Floats, epsilons: Floats, most_steps: int, fast: bool) -> Floats:

@@ -22,7 +22,7 @@ class Learner:
     parameters: tuple[str, ...] = ("alpha", "epsilon")
     waits_for_the_end: bool = False  # of the episode, before it changes Q
     memory: Callable[[int, int, int], Any] | None = None  # for states, actions and a time limit
-    carry: Callable[[Agent, Agent, Ints, Ints], None] | None = None  # that memory, over an edit
+    carry: Callable[[Agent, Agent, Ints, Ints, Ints], None] | None = None  # it, over an edit
 
     @property
     def plans(self) -> bool:

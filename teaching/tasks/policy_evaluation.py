@@ -5,7 +5,7 @@ from valuecraft.teaching.tasks.sweep_task import SweepTask
 from valuecraft.world.mdp import MDP
 
 # Dealt to the states in turn: uneven, with an action left out, certain, and nearly certain.
-CHANCES = (
+CHANCES: tuple[tuple[float, ...], ...] = (
     (0.3, 0.1, 0.2, 0.4),
     (0.5, 0.0, 0.3, 0.2),
     (0.1, 0.4, 0.2, 0.3),
@@ -28,10 +28,14 @@ class PolicyEvaluation(SweepTask):
 
     def policy_for(self, mdp: MDP) -> Chances:
         """The deal begins at a place that depends on the level, so no state's row is constant."""
-        policy = []
-        for state in range(mdp.n_states):
-            if mdp.terminal[state]:
-                policy.append([0.0] * mdp.n_actions)
-            else:
-                policy.append(list(CHANCES[(mdp.n_states + state) % len(CHANCES)]))
-        return policy
+        return [_dealt_to(mdp, state) for state in range(mdp.n_states)]
+
+
+def _dealt_to(mdp: MDP, state: int) -> list[float]:
+    """A level that is being watched may have other actions than four. They share the deal."""
+    dealt, actions = CHANCES[(mdp.n_states + state) % len(CHANCES)], mdp.actions(state)
+    if len(actions) != len(dealt):
+        weights = [1 + len(actions) * dealt[n % len(dealt)] for n in range(len(actions))]
+        dealt = tuple(weight / sum(weights) for weight in weights)
+    chances = dict(zip(actions, dealt, strict=True))
+    return [chances.get(action, 0.0) for action in range(mdp.n_actions)]

@@ -9,7 +9,7 @@ from valuecraft.teaching.task import NO_FLAWS, TOLERANCE, Example, Flaws, Task
 from valuecraft.teaching.tasks.backup_mistakes import terms_of, written_out
 from valuecraft.teaching.tasks.puzzles import Puzzle
 from valuecraft.teaching.tasks.round_mistakes import ROUND_MISTAKES, could_end_with
-from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.compass import COMPASS
 from valuecraft.world.text import number
 
 NORTH, EAST, SOUTH, WEST = range(4)
@@ -82,7 +82,7 @@ class PolicyIteration(Task[Case]):
         return case.puzzle.mdp, case.first_policy
 
     def describe(self, case: Case) -> str:
-        return f"starting from always {DIRECTIONS[case.first_action]}, {case.puzzle}"
+        return f"starting from always {COMPASS[case.first_action]}, {case.puzzle}"
 
     def has_the_form(self, case: Case, answer: Any) -> bool:
         mdp = case.puzzle.mdp
@@ -109,8 +109,8 @@ class PolicyIteration(Task[Case]):
         return Example(
             self.describe(case),
             case.puzzle.world.name(state),
-            DIRECTIONS[yours],
-            DIRECTIONS[right],
+            COMPASS[yours],
+            COMPASS[right],
             arithmetic=worth(right),
             your_arithmetic=worth(yours),
         )

@@ -15,7 +15,7 @@ from valuecraft.teaching.tasks.backup_mistakes import (
     written_out,
 )
 from valuecraft.teaching.tasks.puzzles import Puzzle
-from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.compass import COMPASS
 from valuecraft.world.text import number
 
 Chances = list[list[float]]  # [state][action]
@@ -71,7 +71,7 @@ class Backup(NamedTuple):
 
     def __str__(self) -> str:
         lines = []
-        for way, terms, weight in zip(DIRECTIONS, self.actions, self.weights, strict=True):
+        for way, terms, weight in zip(COMPASS, self.actions, self.weights, strict=True):
             if weight == 1:
                 lines.append(f"{written_out(terms, self.seen)} for {way}")
             elif weight:

@@ -10,8 +10,7 @@ from valuecraft.viewer.flat.squares import Square, squares
 from valuecraft.viewer.flat.storeys import Storey
 from valuecraft.viewer.view import heat
 from valuecraft.world.arrays import Bools
-
-ARROWS = "↑→↓←"
+from valuecraft.world.moves import WALKS
 
 
 def coloured_map(storey: Storey, solution: Solution, wrong: Bools | None, room: int) -> Text:
@@ -48,10 +47,18 @@ def _text(square: Square, decimals: int, wrong: Bools | None) -> str:
     if square.kind != "choice":
         name = square.block.name if decimals > 2 else letter
         return f"{name} {square.amount(decimals)}".strip()
-    arrows = "".join(ARROWS[action] for action in square.arrows)
-    text = square.amount(decimals) + ("+" if arrows == ARROWS else arrows)
+    text = square.amount(decimals) + _arrows(square)
+    if square.fixture:
+        text = f"{look_of(square.fixture).letter} {text}"
     if square.is_start:
         text = f"S {text}"
     if wrong is not None and wrong[square.state]:
         text += "!"
     return text
+
+
+def _arrows(square: Square) -> str:
+    """+ stands for the four straight ways, and * for all eight."""
+    arrows = "".join(action.glyph for action in square.arrows)
+    eight = "".join(walk.glyph for walk in WALKS)
+    return arrows.replace(eight, "*").replace(eight[:4], "+")

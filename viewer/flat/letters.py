@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valuecraft.viewer.flat.looks import looks_of
+from valuecraft.viewer.flat.looks import NOTHING, looks_of
 from valuecraft.viewer.flat.storeys import Storey, storeys
 from valuecraft.world.world import World
 
@@ -18,7 +18,7 @@ class LetterMap:
         self._floor_of = np.zeros(len(world.cells), dtype=np.int32)
         for number, storey in enumerate(storeys(world)):
             self._floors.append(_rows(storey))
-            self._floor_of[storey.states] = number
+            self._floor_of[storey.states] = self._floor_of[storey.rungs] = number
 
     def with_creeper(self, state: int) -> str:
         """The floor that it is on."""
@@ -29,5 +29,6 @@ class LetterMap:
 
 
 def _rows(storey: Storey) -> list[str]:
-    letters = np.array([look.letter for look in looks_of(storey)], dtype="S1")
-    return [row.tobytes().decode() for row in letters[storey.blocks.T]]
+    letters = np.array([look.letter for look in looks_of(storey.world.level)], dtype="S1")
+    seen = np.where(storey.fixtures == NOTHING, storey.blocks, storey.fixtures)
+    return [row.tobytes().decode() for row in letters[seen.T]]

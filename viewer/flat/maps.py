@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.solve import Solution
@@ -15,14 +16,19 @@ from valuecraft.viewer.flat.plots import GAMMA, add_title
 from valuecraft.viewer.flat.squares import Square, colours, squares
 from valuecraft.viewer.flat.storeys import Storey, storeys
 from valuecraft.viewer.view import heat
+from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import InputError
-from valuecraft.world.movement import OFFSETS
+from valuecraft.world.moves import DOWN, UP, WAIT, Action
 from valuecraft.world.text import counted, number, signed
 from valuecraft.world.world import World
 
 LABELLED_SIDE = 26  # blocks; a larger level is colour alone
 MOST_PANELS = 16
 PLATE = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
+WOOD = "#8a5a2b"
+FRAME: dict[str, Any] = {"fill": False, "edgecolor": WOOD, "zorder": 2.5}
+TAG: dict[str, Any] = {"color": "white", "bbox": PLATE | {"facecolor": WOOD}}
+MARKERS = {WAIT: "o", UP: "^", DOWN: "v"}
 ARC = {"arrowstyle": "->", "connectionstyle": "arc3,rad=-0.12", "color": "#00c8e0", "lw": 3}
 ARROW: dict[str, Any] = {"width": 0.045, "headwidth": 3.2, "headlength": 2.8, "headaxislength": 2.6}
 IN_BLOCKS: dict[str, Any] = {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
@@ -111,7 +117,7 @@ def _draw_map(
         _draw_rules(axes, square, size)
     for text, (x, _, z) in storey.winds:
         axes.text(x, z, text, size=0.8 * size, ha="center", va="center", bbox=PLATE)
-    _draw_arrows(axes, shown)
+    _draw_arrows(axes, shown, points)
 
 
 def _lettering(points: float) -> tuple[float, int]:
@@ -140,6 +146,10 @@ def _write(axes: Axes, square: Square, text: str, size: float, points: float) ->
     fit = min(size, 1.45 * points / max(map(len, text.split("\n"))))
     rise = 0.22 if square.kind == "choice" else 0  # to leave room for the arrows
     axes.text(x, z - rise, text, ha="center", va="center", size=fit, color=ink)
+    if square.fixture:
+        name = square.fixture.name.removeprefix("open ")
+        axes.add_patch(Rectangle((x - 0.46, z - 0.46), 0.92, 0.92, **FRAME, lw=0.05 * points))
+        axes.text(x, z - 0.46, name, size=0.55 * size, ha="center", va="center", **TAG)
     if square.is_start:
         axes.text(x - 0.43, z + 0.42, "S", size=0.8 * size, color=ink, weight="bold")
 
@@ -155,15 +165,29 @@ def _draw_rules(axes: Axes, square: Square, size: float) -> None:
         axes.text(x + 0.44, z + 0.42, signed(pays), size=0.7 * size, ha="right", bbox=PLATE)
 
 
-def _draw_arrows(axes: Axes, shown: Sequence[Square]) -> None:
+def _draw_arrows(axes: Axes, shown: Sequence[Square], points: float) -> None:
     """A lone arrow passes through its place, and tied ones all begin there."""
     tails, ways, inks = [], [], []
     for square in shown:
         place, alone = np.array([square.x, square.z + 0.2]), len(square.arrows) == 1
         for action in square.arrows:
-            way = OFFSETS[action, ::2] * (0.36 if alone else 0.25)
-            tails.append(place - way / 2 if alone else place)
-            ways.append(way)
-            inks.append(square.ink)
+            if action.walks:
+                way = np.array(action.offset[::2]) / np.hypot(*action.offset[::2])
+                way *= 0.36 if alone else 0.25
+                tails.append(place - way / 2 if alone else place)
+                ways.append(way)
+                inks.append(square.ink)
+            else:
+                _draw_marker(axes, square, action, place, points)
     if ways:
         axes.quiver(*np.transpose(tails), *np.transpose(ways), color=inks, **ARROW, **IN_BLOCKS)
+
+
+def _draw_marker(axes: Axes, square: Square, action: Action, place: Floats, points: float) -> None:
+    """A ring for waiting, and a triangle for climbing. In a tie they stand aside."""
+    size = 0.24 * points
+    if len(square.arrows) > 1:
+        rise = action.offset[1]
+        place, size = place + ((0.35, -0.09 * rise) if rise else (-0.35, 0)), 0.13 * points
+    fill = "none" if action == WAIT else square.ink
+    axes.plot(*place, MARKERS[action], ms=size, mec=square.ink, mfc=fill, mew=0.16 * size)

@@ -1,4 +1,10 @@
-"""The Q overlay: each block in four wedges, with the value of the action that each points along."""
+"""The Q overlay: each block in parts, with the value of the action that each lies towards.
+
+With straight ways alone they are wedges. With diagonals or waiting they are a grid of three by
+three, and on a ladder that has a fourth row, for up and down.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,51 +15,97 @@ from valuecraft.viewer.render.spots import FLOAT, Spots
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import Field
-from valuecraft.world.arrays import Ints
-from valuecraft.world.movement import OFFSETS
+from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.moves import WALKS, Action
 from valuecraft.world.text import label
+from valuecraft.world.world import World
 
 SMALLEST = 10  # pixels; with less room than that the wedges speak alone
 BEST = (1.0, 0.87, 0.2, 1.0)
+PITCH, GAP = 0.31, 0.02  # of a grid
 
-_LEFT, _RIGHT = OFFSETS + np.roll(OFFSETS, 1, axis=0), OFFSETS + np.roll(OFFSETS, -1, axis=0)
-_WEDGES = (
-    np.stack([0 * OFFSETS, 0 * OFFSETS, _RIGHT, _LEFT], axis=1) * 0.43 + OFFSETS[:, None] * 0.03
-)
+
+class Part(NamedTuple):
+    """Of a block, measured from its middle."""
+
+    corners: Floats
+    centre: Floats
 
 
 def wedges(floor: Floor, field: Field) -> Layer:
     assert field.scale and field.q is not None
-    states = floor.choosing
+    world, states = floor.world, floor.choosing
     centres = floor.centres(states, lift=0.012)
     ground = mesh.patches(centres, 0.96, colours=lettering.INK)
-    colours = heat.rgba(field.scale, field.q[states])[:, :, None]
-    return Layer(
-        mesh.join([ground, mesh.quads(centres[:, None, None] + _WEDGES, colours=colours)]),
-        kind="decal",
-    )
+    place, action = np.nonzero(world.mdp.valid[states])
+    corners, _ = _parts(world, states[place], action)
+    colours = heat.rgba(field.scale, field.q[states[place], action])[:, None]
+    parts = mesh.quads(centres[place, None] + corners, colours=colours)
+    return Layer(mesh.join([ground, parts]), kind="decal")
 
 
 def numbers(letterings: lettering.Letterings, spots: Spots, field: Field) -> Layer | None:
     """None if they would be too small to read. The best are yellow, and an exit has only one."""
     assert field.q is not None and field.best is not None and field.numbers is not None
     world = spots.floor.world
-    if 0.2 * spots.room < SMALLEST:
+    width, most = (0.41, 0.2) if _has_wedges(world) else (PITCH, 0.16)
+    if most * spots.room < SMALLEST:
         return None
-    states: Ints = spots.states[~world.ends[spots.states]]
+    choosing: Ints = spots.states[~world.ends[spots.states]]
+    place, actions = np.nonzero(world.mdp.valid[choosing])
+    states = choosing[place]
     for decimals in (3, 2) if spots.room > 8 * spots.smallest else (2,):
-        texts = [labels.without_zero(label(q, decimals)) for q in field.q[states].ravel().tolist()]
-        height = min(0.41 * spots.room / labels.widest(texts), 0.2 * spots.room, spots.height)
+        texts = [labels.without_zero(label(q, decimals)) for q in field.q[states, actions].tolist()]
+        height = min(width * spots.room / labels.widest(texts), most * spots.room, spots.height)
         if height >= 1.15 * spots.smallest:
             break
     if height < SMALLEST:
         return None
-    across = np.abs(OFFSETS @ spots.camera.axes[0])[:, None]  # numbers are wider than they are high
-    centres = spots.over(world.cells[states][:, None] + OFFSETS * (0.31 - 0.045 * across), 0)
-    colours = np.where(field.best[states].reshape(-1, 1), BEST, WHITE)
+    _, offsets = _parts(world, states, actions)
+    if _has_wedges(world):  # numbers are wider than they are high
+        offsets *= 1 - 0.47 * np.abs(offsets @ spots.camera.axes[0])[:, None]
+    centres = spots.over(world.cells[states] + offsets, 0)
+    colours = np.where(field.best[states, actions, None], BEST, WHITE)
     exits = spots.states[world.ends[spots.states] & ~world.mdp.terminal[spots.states]]
     texts += [labels.without_zero(label(value, decimals)) for value in field.numbers[exits]]
     centres = np.vstack([centres, spots.over(world.cells[exits], FLOAT)])
     colours = np.vstack([colours, np.tile(WHITE, (len(exits), 1))])
     digits = letterings.digits(int(height))
     return digits.layer(digits.write(texts, centres, colours))
+
+
+def _has_wedges(world: World) -> bool:
+    return all(action in WALKS[:4] or action.climbs for action in world.actions)
+
+
+def _parts(world: World, states: Ints, actions: Ints) -> tuple[Floats, Floats]:
+    """The corners and the centre of the part for each pair of a state and an action."""
+    plain = _wedge if _has_wedges(world) else _square
+    table = [[plain(action) for action in world.actions], list(map(_on_a_ladder, world.actions))]
+    kinds = world.terrain.on_ladder(world.cells[states]).astype(np.intp)
+    corners = np.array([[part.corners for part in row] for row in table], np.float32)
+    centres = np.array([[part.centre for part in row] for row in table])
+    return corners[kinds, actions], centres[kinds, actions]
+
+
+def _wedge(action: Action) -> Part:
+    way = np.array(action.offset)
+    right = way[::-1] * (-1, 0, 1)
+    return Part(
+        np.array([0 * way, 0 * way, way + right, way - right]) * 0.43 + way * 0.03, way * 0.31
+    )
+
+
+def _square(action: Action) -> Part:
+    centre = np.array(action.offset) * PITCH
+    return Part(mesh.patches(centre, PITCH - GAP).corners[0], centre)
+
+
+def _on_a_ladder(action: Action) -> Part:
+    """Up and down are triangles, which point up and down the map."""
+    if rise := action.offset[1]:
+        centre = np.array([-0.23 * rise, 0, 1.125 * PITCH])
+        corners = np.array([(0, 0, -0.11), (0, 0, -0.11), (-0.22, 0, 0.11), (0.22, 0, 0.11)])
+        return Part(centre + corners * rise, centre)
+    corners, centre = (each * (1, 1, 0.75) - (0, 0, 0.375 * PITCH) for each in _square(action))
+    return Part(corners, centre)

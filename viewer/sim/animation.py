@@ -5,11 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from valuecraft.viewer.sim.playback import Act, Playback, leg_at
-from valuecraft.viewer.space.motion import FUSE, HEADINGS, UP, Pose, centres_of, ease, place_along
+from valuecraft.viewer.space.motion import (
+    FUSE,
+    UP,
+    Pose,
+    centres_of,
+    ease,
+    heading_for,
+    place_along,
+)
 from valuecraft.viewer.view.actors import Actors, Burst, Ending, PopUp
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Matter
-from valuecraft.world.moves import OFFSETS
+from valuecraft.world.moves import ACTIONS, OFFSETS
 from valuecraft.world.world import Move, World
 
 TRAIL_MOVES = 150
@@ -76,7 +84,7 @@ def creeper_pose(playback: Playback, place: Floats, facing_camera: float) -> Pos
     """None once there is nothing left of it. Walking across the view, it shows us its face."""
     move = playback.move
     pose: Pose | None
-    pose = Pose(place, facing_camera if move is None else HEADINGS[move.meant])
+    pose = Pose(place, _heading(playback.world, move, facing_camera))
     if playback.act is Act.ENDING:
         pose = _ending(playback, pose, facing_camera)
     elif move is None:
@@ -86,6 +94,12 @@ def creeper_pose(playback: Playback, place: Floats, facing_camera: float) -> Pos
     if pose and playback.act is not Act.ENDING:
         pose = replace(pose, place=pose.place - UP * _draught(playback.world, pose.place))
     return pose and replace(pose, glance=1.05 * np.sin(facing_camera - pose.heading))
+
+
+def _heading(world: World, move: Move | None, at_rest: float) -> float:
+    if move is None:
+        return at_rest
+    return heading_for(world.level, move.legs[0].origin, ACTIONS[move.meant], at_rest)
 
 
 def _draught(world: World, place: Floats) -> float:
@@ -103,7 +117,7 @@ def walker_pose(world: World, move: Move, clock: float) -> Pose:
     place, t = leg_at(move, clock)
     feet = place_along(move.legs[place], t)
     return Pose(
-        feet - UP * _draught(world, feet), HEADINGS[move.meant], 0.9 * np.sin(2 * np.pi * t)
+        feet - UP * _draught(world, feet), _heading(world, move, 0.0), 0.9 * np.sin(2 * np.pi * t)
     )
 
 
@@ -112,14 +126,18 @@ def _moving(playback: Playback, move: Move, pose: Pose, facing_camera: float) ->
     leg, swell = move.legs[place], np.sin(np.pi * t)
     if place == 0:
         before = playback.episode.moves[-1:]
-        was = HEADINGS[before[0].meant] if before else facing_camera
+        was = _heading(playback.world, before[0] if before else None, facing_camera)
         pose = replace(pose, heading=_turned(was, pose.heading, t * 3))
     if leg.kind == "warp":
         return replace(pose, heading=pose.heading + 4 * np.pi * t, scale=1 - 0.5 * swell)
     if leg.kind == "wind" or playback.is_slipping:
         # It still faces the way that it meant to go, with its legs scrabbling.
-        side = (0, 1, 0, -1)[(leg.direction - move.meant) % 4]
+        side = np.sign(np.cross(OFFSETS[leg.direction], OFFSETS[move.meant])[1])
         return replace(pose, stride=np.sin(8 * np.pi * t), lean=-side * 0.55 * swell)
+    if leg.kind == "wait":  # it turns to us, and shifts from foot to foot
+        return replace(pose, lean=0.1 * np.sin(2 * np.pi * t))
+    if leg.kind == "climb":
+        return replace(pose, stride=0.9 * np.sin(4 * np.pi * t), lean=0.06 * np.sin(4 * np.pi * t))
     return replace(pose, stride=0.75 * np.sin(2 * np.pi * t) * (leg.kind not in ("exit", "settle")))
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from valuecraft.agents.policy import sample
 from valuecraft.agents.solve import Solution
-from valuecraft.viewer.space.motion import HEADINGS, Pose, centres_of
+from valuecraft.viewer.space.motion import Pose, centres_of, heading_for
+from valuecraft.world.moves import WAIT
 from valuecraft.world.world import World
 
 SIZE = 100
@@ -58,14 +59,16 @@ class Crowd:
         cells, t = self.world.cells, min(self.progress, 1)
         here, ahead = self.states[self.walking], self.ahead[self.walking]
         origins, landings = cells[here], cells[np.where(ahead < len(cells), ahead, here)]
-        hops = np.outer((origins[:, 1] != landings[:, 1]) * 2.6 * t * (1 - t), (0, 1, 0))
+        actions = [self.world.actions[action] for action in self.actions[self.walking].tolist()]
+        leaps = (origins[:, 1] != landings[:, 1]) & np.array([a.walks for a in actions], bool)
+        hops = np.outer(leaps * 2.6 * t * (1 - t), (0, 1, 0))
         places = centres_of(origins + (landings - origins) * t) + hops + self.spread[self.walking]
         scales = SCALE * (1 - t**4 * self.solution.mdp.terminal[ahead])
         stride = 0.75 * float(np.sin(2 * np.pi * t))
-        headings = HEADINGS[self.actions[self.walking]]
+        level, each = self.world.level, zip(places, origins, actions, scales.tolist(), strict=True)
         return [
-            Pose(place, heading, stride, scale=scale)
-            for place, heading, scale in zip(
-                places, headings.tolist(), scales.tolist(), strict=True
+            Pose(
+                place, heading_for(level, cell, action, 0.0), stride * (action != WAIT), scale=size
             )
+            for place, cell, action, size in each
         ]

@@ -11,7 +11,6 @@ from valuecraft.agents.ties import best_actions
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.sim.timeline import Moment
 from valuecraft.world.arrays import Floats
-from valuecraft.world.movement import DIRECTIONS
 from valuecraft.world.text import number
 
 
@@ -24,6 +23,7 @@ class Term(NamedTuple):
 
 class Row(NamedTuple):
     action: str
+    glyph: str
     chance: float | None  # of this action, when a policy is being evaluated
     terms: tuple[Term, ...]
     q: float
@@ -35,7 +35,8 @@ class Equation:
     state: int
     name: str
     gamma: float
-    most_outcomes: int  # of any action in the level
+    most_actions: int  # of any state in the level
+    most_outcomes: int  # and of any action
     rows: tuple[Row, ...] = ()  # none, where the episode is over
     result: float = 0.0
     successors: tuple[int, ...] = ()  # those that have a cell
@@ -107,7 +108,7 @@ def _of_a_phase(shown: Solved, state: int, estimate: Estimate) -> Equation:
     ties = sum(row.is_best for row in equation.rows)
     return replace(
         equation,
-        chosen=DIRECTIONS[estimate.policy[state].argmax()],
+        chosen=shown.world.actions[estimate.policy[state].argmax()].name,
         remark=f"one of {ties} that tie" if ties > 1 else "",
     )
 
@@ -125,6 +126,7 @@ def _equation(shown: Solved, state: int, values: Floats, policy: Floats | None) 
         state,
         world.name(state),
         mdp.gamma,
+        mdp.n_actions,
         mdp.next_state.shape[2],
         is_of_a_policy=policy is not None,
     )
@@ -149,7 +151,8 @@ def _equation(shown: Solved, state: int, values: Floats, policy: Floats | None) 
             outcomes = mdp.outcomes(state, action)
             terms = tuple(Term(p, r, world.name(to), float(values[to])) for p, to, r in outcomes)
             is_best = chance is None and bool(best[action])
-            rows.append(Row(DIRECTIONS[action], chance, terms, float(q[action]), is_best))
+            name, glyph, _ = world.actions[action]
+            rows.append(Row(name, glyph, chance, terms, float(q[action]), is_best))
             successors |= {to for _, to, _ in outcomes if to < len(world.cells)}
     if world.ends[state]:
         rows = [rows[0]._replace(action="exit", chance=None)]

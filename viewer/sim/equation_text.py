@@ -1,7 +1,9 @@
 """Equations as a course writes them: first with s, a and s′, and then with this block's numbers."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import ceil
 
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.teaching.typesetting import with_minus_signs
@@ -26,6 +28,8 @@ from valuecraft.world.world import World
 
 SIZE, LINE = 18, 23
 WIDTH = 440  # at a side
+TERMS_ACROSS = 3
+WIDE_LINES, NARROW_LINES = (4, 2), (12, 4)  # for sums in full, and for the rest in brief
 _SCRIPTS = re.compile(r"([_^])\{(.*?)\}|([^_^]+)")
 
 
@@ -48,21 +52,36 @@ def maths(text: str, ink: Ink = WHITE) -> Phrase:
 def bellman(equation: Equation) -> Working:
     rule, result = maths(_rule(equation)), _result(equation)
     remark = phrase(with_minus_signs(equation.remark), FAINT)
-    wide = Column(
-        (Text((*rule, Run("        "), *result, Run("    "), *remark), SIZE), _by_action(equation)),
-        height=5 * LINE,
-    )
     outcomes = equation.most_outcomes
-    narrow = Column(
-        (
-            Text(rule, SIZE),
-            Text(result, SIZE),
-            Text(remark, 16),
-            _by_outcome(equation) if outcomes > 1 else _by_action(equation),
-        ),
-        height=(3 + 4 * outcomes) * LINE,
-    )
+    heading = Text((*rule, Run("        "), *result, Run("    "), *remark), SIZE)
+    sums, lines = _sums(equation, _by_action, ceil(outcomes / TERMS_ACROSS), *WIDE_LINES)
+    wide = Column((heading, *sums), height=(1 + lines) * LINE)
+    table = _by_outcome if outcomes > 1 else _by_action
+    sums, lines = _sums(equation, table, outcomes, *NARROW_LINES)
+    headings = Text(rule, SIZE), Text(result, SIZE), Text(remark, 16)
+    narrow = Column((*headings, *sums), height=(3 + lines) * LINE)
     return Working(Either(wide, narrow, 740), (equation.state,), equation.successors)
+
+
+def _sums(
+    equation: Equation, table: Callable[[Equation], Table], lines_each: int, room: int, spare: int
+) -> tuple[list[Widget], int]:
+    """Each action's sum, and the lines to keep. If they overflow, the poorer ones give only Q."""
+    needed, rows = equation.most_actions * lines_each, equation.rows
+    if len(rows) * lines_each <= room + spare:
+        return [table(equation)], min(needed, room + spare)
+    ranked = sorted(rows, key=lambda row: (not row.is_best, -(row.chance or 0), -row.q))
+    in_full = ranked[: room // lines_each]
+    rest = [run for row in rows if row not in in_full for run in _in_brief(row)]
+    shown = replace(equation, rows=tuple(row for row in rows if row in in_full))
+    brief = Text((Run("Likewise:  ", FAINT), *rest), SIZE, most_lines=spare + room % lines_each)
+    return [table(shown), brief], room + spare
+
+
+def _in_brief(row: Row) -> Phrase:
+    chance = "" if row.chance is None else f"(π = {figure(row.chance, 3)}) "
+    words = f"{row.glyph} {chance}{figure(row.q)}".replace(" ", "\N{NO-BREAK SPACE}")
+    return Run(words, YELLOW if row.is_best else WHITE), Run("    ")
 
 
 def _rule(equation: Equation) -> str:
@@ -87,13 +106,18 @@ def _result(equation: Equation) -> Phrase:
 
 
 def _by_action(equation: Equation) -> Table:
-    longest, rows = max((len(row.terms) for row in equation.rows), default=0), []
+    across = min(max((len(row.terms) for row in equation.rows), default=0), TERMS_ACROSS)
+    rows: list[tuple[Phrase, ...]] = []
+    banded = []
     for row in equation.rows:
         terms = [(*_product(row, n, equation.gamma), *_named(t)) for n, t in enumerate(row.terms)]
-        blanks = [()] * (longest - len(terms))
-        rows.append((_action(row), _chance(row), *terms, *blanks, _total(row)))
-    banded = tuple(place for place, row in enumerate(equation.rows) if row.is_best)
-    return Table(tuple(rows), SIZE, banded=banded)
+        for first in range(0, len(terms), across):
+            if row.is_best:
+                banded.append(len(rows))
+            lead = ((), ()) if first else (_action(row), _chance(row))
+            some = [*terms[first:], *[()] * across][:across]
+            rows.append((*lead, *some, _total(row) if first + across >= len(terms) else ()))
+    return Table(tuple(rows), SIZE, banded=tuple(banded))
 
 
 def _by_outcome(equation: Equation) -> Table:

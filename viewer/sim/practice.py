@@ -14,9 +14,11 @@ from valuecraft.agents.learners.td import UNDECIDED, Update
 from valuecraft.agents.learners.train import Learned, train
 from valuecraft.viewer.sim.playback import SPEEDS, Episode, Playback
 from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.sim.steering import needs_a_pad
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.errors import InputError, UnboundedError
 from valuecraft.world.kernels import can_compile
+from valuecraft.world.moves import Action
 from valuecraft.world.world import NO_STATE, Move, World
 
 MOST_STATES = 100_000
@@ -116,7 +118,8 @@ class Practice:
         if self.pace.is_unseen:
             return "It is learning out of sight. The Creeper on show follows the greedy policy."
         if self.steering:
-            return "Steer with the arrow keys. It learns from your moves."
+            or_pad = ", or the pad" if needs_a_pad(self.solved.world) else ""
+            return f"Steer with the arrow keys{or_pad}. It learns from your moves."
         return "It can't see the level. It knows only the steps that it has tried."
 
     @property
@@ -135,7 +138,7 @@ class Practice:
         self.curve: deque[Point] = deque(maxlen=CURVE_POINTS)
         self.update: LearnedMove | None = None  # the last one that the Creeper has finished
         self._under_way: LearnedMove | None = None  # and the one that it is making
-        self._steered: deque[int] = deque()  # arrow keys pressed ahead of time
+        self._steered: deque[Action] = deque()  # keys pressed ahead of time
         self._unplotted: list[Floats] = []
         self._episodes_owed = self._since_shown = 0.0
         self._began_at = self.solved.world.mdp.start
@@ -161,7 +164,7 @@ class Practice:
         if self.steering:
             self.pace = Pace(2.0)
 
-    def steer(self, action: int, is_held: bool) -> None:
+    def steer(self, action: Action, is_held: bool) -> None:
         """A key that is held down keeps just one move ahead, so that letting go stops it."""
         if len(self._steered) < (1 if is_held else KEYS_AHEAD):
             self._steered.append(action)
@@ -171,7 +174,9 @@ class Practice:
         old, new, self.solved = self.solved.world, solved.world, solved
         if new.mdp is not old.mdp:
             steps = self.runner.agent.visits.sum()
-            self.runner = self.runner.moved_to(new.mdp, _same(old, new), _same(new, old))
+            self.runner = self.runner.moved_to(
+                new.mdp, _same(old, new), _same(new, old), old.actions_like(new)
+            )
             self._steps_on_lost_blocks += int(steps - self.runner.agent.visits.sum())
             self.update = self._under_way = None
             self._began_at = new.mdp.start
@@ -199,18 +204,21 @@ class Practice:
         return can_compile()
 
     def next_move(self, episode: Episode) -> Move | None:
-        runner = self.runner
+        runner, world = self.runner, self.solved.world
+        possible = [world.actions[action] for action in world.mdp.actions(episode.state)]
+        while self._steered and self._steered[0] not in possible:
+            self._steered.popleft()  # such as up, away from a ladder
         if self.steering and not self._steered:
             return None
         if not episode.moves or runner.at.state != episode.state:
             runner.begin(episode.state)
             self._began_at = episode.state
         if self.steering:
-            runner.steer(self._steered.popleft())
+            runner.steer(world.actions.index(self._steered.popleft()))
         self._run(episodes=1, steps=1, fast=False)
         step = runner.last_step
         assert step is not None
-        move = self.solved.world.move(step.state, step.action, step.outcome)
+        move = world.move(step.state, step.action, step.outcome)
         self._under_way = LearnedMove(
             step.update,
             replace(move, exploring=step.explored),

@@ -68,8 +68,9 @@ def block_panel(game: Game, cell: Cell) -> Panel:
             history.change(new)
 
     form = Form(game.display, lambda: settings.block_settings(history.level, cell), change)
-    name, (x, y, z) = edits.block_at(history.level, cell).name, cell
-    return _panel(f"{name.capitalize()} at {x},{y + 1},{z}", form.lines())
+    block, (x, y, z) = edits.block_at(history.level, cell), cell
+    feet = y if block.is_fixture else y + 1
+    return _panel(f"{block.name.capitalize()} at {x},{feet},{z}", form.lines())
 
 
 def _panel(title: str, lines: list[Widget]) -> Panel:

@@ -47,10 +47,10 @@ def solve(world: World, survey: Survey | None = None) -> Work[Solved]:
 
 
 def carry_policy(policy: Floats, old: World, new: World) -> Floats:
-    """A policy for one world's states, laid over another's. New states take their first action."""
-    was, carried = old.states_like(new), as_chances(new.mdp, first_of(new.mdp.valid))
-    known = np.flatnonzero(
-        (was != NO_STATE) & ~new.mdp.terminal[: len(was)] & ~old.mdp.terminal[was]
-    )
-    carried[known] = policy[was[known]]
-    return carried
+    """A policy for one world, laid over another. Where that leaves none, it is the first action."""
+    was, valid = old.states_like(new), new.mdp.valid
+    known = np.flatnonzero(was != NO_STATE)
+    chances = np.zeros(valid.shape)
+    chances[known] = old.with_actions_of(new, policy[was[known]]) * valid[known]
+    totals = chances.sum(axis=1, keepdims=True)
+    return np.divide(chances, totals, out=as_chances(new.mdp, first_of(valid)), where=totals > 0)

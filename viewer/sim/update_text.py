@@ -21,7 +21,7 @@ from valuecraft.viewer.view.panels import (
     Widget,
     phrase,
 )
-from valuecraft.world.movement import DIRECTIONS
+from valuecraft.world.moves import ACTIONS, WAIT
 from valuecraft.world.text import counted
 from valuecraft.world.world import World
 
@@ -31,11 +31,13 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
     assert isinstance(learned, Learned)
     if learned.mdp.terminal[state]:
         return _working(
-            _with_room_kept(_line(phrase(f"V({name}) = 0. The episode is over here."))), (state,)
+            _with_room_kept(world, _line(phrase(f"V({name}) = 0. The episode is over here."))),
+            (state,),
         )
+    actions = learned.mdp.actions(state)
     rows = tuple(
         (
-            phrase(direction, YELLOW if learned.arrows[state, action] else WHITE),
+            phrase(world.actions[action].name, YELLOW if learned.arrows[state, action] else WHITE),
             (Run("Q ", FAINT), Run(figure(learned.q[state, action]))),
             (
                 Run("exact ", FAINT),
@@ -43,7 +45,7 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
             ),
             phrase(f"tried {int(learned.visits[state, action]):,}×", FAINT),
         )
-        for action, direction in enumerate(DIRECTIONS)
+        for action in actions
     )
     verdict = "; its arrow is wrong" if card.wrong[state] else ""
     title = (
@@ -51,8 +53,8 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
         *maths(f"max_{{a}} Q(s, a) = {figure(learned.values[state])}"),
         Run(f"    exact {figure(exact.values[state])}{verdict}", FAINT),
     )
-    table = Table(rows, SIZE, banded=tuple(learned.arrows[state].nonzero()[0].tolist()))
-    return _working(_with_room_kept(_line(title), table), (state,))
+    table = Table(rows, SIZE, banded=tuple(learned.arrows[state, actions].nonzero()[0].tolist()))
+    return _working(_with_room_kept(world, _line(title), table), (state,))
 
 
 def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise: str) -> Working:
@@ -60,34 +62,40 @@ def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise
     if update is None:
         advice = "Point at a block to compare what it believes with the exact answer."
         return _working(
-            _with_room_kept(*map(_line, (rule, phrase(otherwise, FAINT), phrase(advice, FAINT))))
+            _with_room_kept(
+                world, *map(_line, (rule, phrase(otherwise, FAINT), phrase(advice, FAINT)))
+            )
         )
     move = update.move
     why = "Exploring" if move.exploring else "Greedy"
     if update.steered:
         why = "You steered"
-    led = f"slipped {DIRECTIONS[move.direction]} to" if move.slipped else "led to"
+    led, taken = "led to", ACTIONS[move.direction]
+    if move.slipped:
+        led = "slipped on the spot, to" if taken == WAIT else f"slipped {taken.name} to"
     told = (
-        Run(f"{why}: {_equals('a', DIRECTIONS[move.action])}", PINK if move.exploring else YELLOW),
+        Run(f"{why}: {_equals('a', ACTIONS[move.meant].name)}", PINK if move.exploring else YELLOW),
         Run(f" from {_equals('s', short(world.name(move.state)))} {led} "),
         Run(_equals("s′", short(world.name(move.next_state))), BLUE),
         Run(f", and paid {_equals('r', figure(move.reward))}."),
     )
     rest = _monte_carlo(update) if learner.waits_for_the_end else _one_step(world, learner, update)
     successors = (move.next_state,) if move.next_state < len(world.cells) else ()
-    return _working(_with_room_kept(*map(_line, (rule, told, *rest))), (move.state,), successors)
+    return _working(
+        _with_room_kept(world, *map(_line, (rule, told, *rest))), (move.state,), successors
+    )
 
 
 def _one_step(world: World, learner: Learner, update: LearnedMove) -> list[Phrase]:
     numbers, mdp = update.numbers, world.mdp
     ahead = phrase("The episode is over, so s′ is worth 0.", FAINT)
     if not mdp.terminal[update.move.next_state]:
-        each = ", ".join(
-            f"{way} {figure(q)}" for way, q in zip(DIRECTIONS, update.next_q, strict=True)
-        )
+        actions = mdp.actions(update.move.next_state)
+        ways = [way.name if len(actions) <= 4 else way.glyph for way in world.actions]
+        each = ", ".join(f"{ways[a]} {figure(update.next_q[a])}" for a in actions)
         how = learner.ahead
         if update.next_action != UNDECIDED:
-            how = f"It has already chosen a′ = {DIRECTIONS[update.next_action]}:"
+            how = f"It has already chosen a′ = {world.actions[update.next_action].name}:"
         ahead = Run(f"Q(s′, ·): {each}. {how} ", FAINT), Run(figure(numbers.ahead), BLUE)
     target = f"{figure(update.move.reward)} + {figure(mdp.gamma)} × {operand(numbers.ahead)}"
     rows = [ahead, _arithmetic(update, target)]
@@ -122,9 +130,11 @@ def _line(words: Phrase) -> Text:
     return Text(words, SIZE, most_lines=4)
 
 
-def _with_room_kept(*lines: Widget) -> Either:
+def _with_room_kept(world: World, *lines: Widget) -> Either:
     """For the most that is ever said, so that the level stays still."""
-    return Either(Column(lines, height=5 * LINE), Column(lines, height=13 * LINE), 900)
+    rows = max(4, len(world.actions))
+    wide, narrow = (1 + rows) * LINE, (11 + rows // 2) * LINE
+    return Either(Column(lines, height=wide), Column(lines, height=narrow), 900)
 
 
 def _working(

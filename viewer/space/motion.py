@@ -1,13 +1,16 @@
 """Where a body is, part of the way through a move."""
 
 from dataclasses import dataclass
+from math import atan2
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import Cell
-from valuecraft.world.moves import OFFSETS
+from valuecraft.world.compass import COMPASS
+from valuecraft.world.level import Level
+from valuecraft.world.moves import OFFSETS, Action
 from valuecraft.world.world import Leg
 
 UP = np.array([0, 1, 0])
@@ -34,6 +37,16 @@ class Pose:
 def centres_of(cells: ArrayLike, lift: float = 0.0) -> Floats:
     """The middle of the floor of each cell."""
     return np.asarray(cells) + np.array([0.5, lift, 0.5])
+
+
+def heading_for(level: Level, cell: Cell, action: Action, at_rest: float) -> float:
+    """The way that a body at a cell faces, for an action. To climb, it faces the ladder."""
+    if action.walks:
+        return atan2(action.offset[0], action.offset[2])
+    x, y, z = cell
+    if action.climbs and y < level.blocks.shape[1]:
+        return float(HEADINGS[COMPASS.index(level.palette[level.blocks[x, y, z]].facing)]) + np.pi
+    return at_rest
 
 
 def ease(t: Floats | float) -> Floats:

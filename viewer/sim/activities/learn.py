@@ -8,12 +8,12 @@ from valuecraft.agents.learners.options import LearnerOptions
 from valuecraft.agents.learners.table import LEARNERS
 from valuecraft.teaching.scene import Scene
 from valuecraft.viewer.jobs import Job, Work
-from valuecraft.viewer.sim import charts, fields, update_text
+from valuecraft.viewer.sim import charts, fields, steering, update_text
 from valuecraft.viewer.sim.activities.activity import Activity, Group, Opener
 from valuecraft.viewer.sim.display import along
 from valuecraft.viewer.sim.equation_text import Working, figure
 from valuecraft.viewer.sim.game import Game
-from valuecraft.viewer.sim.keys import ARROWS, Key
+from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.practice import (
     MOST_STATES,
     PACES,
@@ -41,6 +41,7 @@ from valuecraft.viewer.view.panels import (
     Text,
     phrase,
 )
+from valuecraft.world.moves import Action
 from valuecraft.world.text import counted
 
 WIDTH = 290
@@ -165,10 +166,14 @@ class Learn(Activity):
             for name, value in practice.dials.items()
             if name in practice.learner.parameters
         ]
-        return [
+        panels = [
             Panel("curve", curve, (*SIDES, "under"), WIDTH),
             Panel("dials", Grid((pace, *dials), 200), ANYWHERE[::-1], WIDTH),
         ]
+        if practice.steering and steering.needs_a_pad(self.game.world):
+            pad = steering.pad(self.game.world, self.game.rig.orbit, self._steer)
+            panels.append(Panel("pad", pad, ("spare",), 220))
+        return panels
 
     def _drag_speed(self, fraction: float) -> None:
         self.practice.pace = PACES[round(fraction * (len(PACES) - 1))]
@@ -212,12 +217,15 @@ class Learn(Activity):
         return [Group("Learn", own), Group("Learner", [*learners, forget])]
 
     def press(self, key: Key) -> bool:
-        if not self.practice.steering or key.name not in ARROWS or key.shift:
+        action = steering.action_for(key.name, self.game.rig.orbit)
+        if not self.practice.steering or action is None or key.shift:
             return False
-        action = self.game.rig.orbit.direction(list(ARROWS).index(key.name))
-        self.practice.steer(action, is_held=key.is_repeat)
-        self.game.playback.paused = False
+        self._steer(action, is_held=key.is_repeat)
         return True
+
+    def _steer(self, action: Action, is_held: bool = False) -> None:
+        self.practice.steer(action, is_held)
+        self.game.playback.paused = False
 
     def step(self) -> None:
         if self.practice.pace.is_unseen:

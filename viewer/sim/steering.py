@@ -1,0 +1,48 @@
+"""Choosing the Creeper's actions by hand: keys, and a pad of buttons for the unusual ones."""
+
+from collections.abc import Callable
+from functools import partial
+
+from valuecraft.viewer.space.camera import Orbit
+from valuecraft.viewer.view.panels import Button, Column, Grid, Text, Widget
+from valuecraft.world.moves import CLOCKWISE, DOWN, UP, WAIT, Action
+from valuecraft.world.world import World
+
+# As on a keypad, and so by where each leads on the screen.
+KEYS = dict(
+    zip(
+        (*CLOCKWISE, WAIT, UP, DOWN),
+        "arrow_up page_up arrow_right page_down arrow_down end arrow_left home . ] [".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+PAD = (
+    (CLOCKWISE[7], CLOCKWISE[0], CLOCKWISE[1], UP),
+    (CLOCKWISE[6], WAIT, CLOCKWISE[2], None),
+    (CLOCKWISE[5], CLOCKWISE[4], CLOCKWISE[3], DOWN),
+)
+
+
+def action_for(key: str, orbit: Orbit) -> Action | None:
+    return next((_in_the_level(seen, orbit) for seen in KEYS if KEYS[seen] == key), None)
+
+
+def needs_a_pad(world: World) -> bool:
+    return any(action.is_diagonal or not action.walks for action in world.actions)
+
+
+def pad(world: World, orbit: Orbit, steer: Callable[[Action], object]) -> Widget:
+    def button(seen: Action | None) -> Widget:
+        if seen is None or (action := _in_the_level(seen, orbit)) not in world.actions:
+            return Text(())
+        name, keys = action.name.capitalize(), (KEYS[seen],)
+        return Button(f"Steer {action.name}", partial(steer, action), name, keys, label=seen.glyph)
+
+    return Column(tuple(Grid(tuple(map(button, row)), 40) for row in PAD))
+
+
+def _in_the_level(seen: Action, orbit: Orbit) -> Action:
+    """The action that leads that way on the screen, where north is up."""
+    if not seen.walks:
+        return seen
+    return CLOCKWISE[(CLOCKWISE.index(seen) + 2 * orbit.direction(0)) % len(CLOCKWISE)]
