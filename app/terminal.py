@@ -10,7 +10,7 @@ from valuecraft.agents.analysis.breakpoints import Breakpoint
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
-from valuecraft.agents.solve import Solution
+from valuecraft.agents.solve import Searched, Solution
 from valuecraft.levels.catalog import Catalog
 from valuecraft.report import turns
 from valuecraft.viewer.flat.coloured_text import coloured_map
@@ -32,6 +32,8 @@ MOST_TURNS = 4  # named for each breakpoint
 def print_solved(world: World, solution: Solution, notes: list[str], catalog: Catalog) -> None:
     mdp, console = world.mdp, _print_level(world, solution, catalog)
     console.print(f"Start {world.cell(mdp.start)}: value {number(solution.values[mdp.start])}")
+    if isinstance(solution, Searched):
+        console.print(_what_it_found(solution))
     console.print(_whose_odds(solution) + _odds(solution))
     route = path(mdp, solution.policy, mdp.start)
     if world.level.rules.slip and solution.is_optimal and mdp.goal[route[-1]]:
@@ -116,10 +118,19 @@ def _unusual_moves(world: World) -> str:
     return " ".join(parts) + "\n" if parts else ""
 
 
+def _what_it_found(search: Searched) -> str:
+    looked = f"It looked at {counted(search.expanded, 'block')}."
+    if search.length is None:
+        return f"There is no way to a goal. {looked}"
+    return f"The shortest way is {number(search.length)} long. {looked}"
+
+
 def _whose_odds(solution: Solution) -> str:
     """After two sweeps the values look two steps ahead, but the odds are a whole episode's."""
     if solution.is_optimal:
         return ""
+    if isinstance(solution, Searched):
+        return "Following it, and searching again after each slip:\n"
     if solution.estimate.policy is None:
         return "Acting greedily on these values, for as long as the episode lasts:\n"
     return "Following this policy, for as long as the episode lasts:\n"
@@ -171,7 +182,7 @@ def print_breakpoints(
     when = f"as {rule} goes from {number(min(span), 8)} to {number(max(span), 8)}"
     print(f"{world.level.title}: the optimal policy changes {counted(len(found), 'time')} {when}.")
     for point in found:
-        changes = [f"{world.name(state)} {old} → {new}" for state, old, new in turns(point)]
+        changes = [f"{world.name(state)} {old} → {new}" for state, old, new in turns(point, world)]
         print(f"{number(point.at, 6):>12}  {'; '.join(_first_few(changes, MOST_TURNS))}")
 
 

@@ -290,6 +290,7 @@ def test_save_as_needs_a_name_and_writes_nothing_if_cancelled(documents):
 def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
     user = Builder("creeper", "ctrl+n")
     user.click("Settings", "Set size", "Shrink south", "Grow east", "Set wind_direction")
+    user.click("Set wait", "Set slip_to")
     typed = {
         "title": 'Café "γ"',
         "description": "Made in the window.",
@@ -298,6 +299,8 @@ def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
         "step_reward": "-0.1",
         "bump_reward": "-1/2",
         "safe_drop": "1",
+        "moves": "8",
+        "diagonal_cost": "2",
     }
     for key, text in typed.items():
         user.fill_in(key, text)
@@ -326,7 +329,7 @@ def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
     file = documents / "Valuecraft" / "all.toml"
     back, built = vc.load(file).level, user.level
     assert (back.title, back.description) == ('Café "γ"', "Made in the window.")
-    assert back.rules == Rules(0.8, 0.2, -0.1, 1, -0.5, "east")
+    assert back.rules == Rules(0.8, 0.2, -0.1, 1, -0.5, "east", 8, 2, True, "stay")
     assert (back.start, back.names, back.blocks.shape[::2]) == (
         (0, 1, 3),
         {(2, 3): "gate"},

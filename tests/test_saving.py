@@ -176,6 +176,8 @@ TYPED_VALUES = {
     **dict.fromkeys(["step_reward", "bump_reward", "reward", "exit_reward"], ("", "−1", "1e-7")),
     **dict.fromkeys(["safe_drop", "wind"], ("", "1", "9")),
     "teleport": ["", "A", "0,1,0"],
+    "moves": ["", "8", "west, north-east"],
+    "diagonal_cost": ["", "1"],
     "look": ["", "soul sand"],
     "colour": ["", "#A82c26"],
 }
@@ -194,7 +196,7 @@ def random_surface(level, random):
     """A block that can be stood on."""
     world = build_world(level)
     x, y, z = world.cell(random.randrange(len(world.cells)))
-    return x, y - 1, z
+    return x, max(y - 1, 0), z
 
 
 def random_edit(level, random):

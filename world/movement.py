@@ -25,7 +25,6 @@ from valuecraft.world.level import Level
 from valuecraft.world.moves import WAIT, Action
 from valuecraft.world.thin_blocks import ThinBlocks, has_thin_blocks
 
-DIRECTIONS, OFFSETS = COMPASS, BEARINGS
 SKY = 3  # layers of air over the level: feet, head and room to jump
 VOID = -1  # the height at which a fall out of the world ends
 

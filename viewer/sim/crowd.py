@@ -7,6 +7,7 @@ import numpy as np
 from valuecraft.agents.policy import sample
 from valuecraft.agents.solve import Solution
 from valuecraft.viewer.space.motion import Pose, centres_of, heading_for
+from valuecraft.world.arrays import Ints
 from valuecraft.world.moves import WAIT
 from valuecraft.world.world import World
 
@@ -24,7 +25,9 @@ class Tally(NamedTuple):
 
 
 class Crowd:
-    def __init__(self, world: World, solution: Solution, start: int, seed: int | None) -> None:
+    def __init__(
+        self, world: World, solution: Solution, start: int | Ints, seed: int | None
+    ) -> None:
         self.world, self.solution, self.start = world, solution, start
         self.rng = np.random.default_rng(seed)
         self.spread = self.rng.uniform(-0.36, 0.36, (SIZE, 3)) * (1, 0, 1)

@@ -84,6 +84,7 @@ class Playback:
         self.driver: Driver | None = None
         self.speed = 1.0
         self.paused = False
+        self.plays_again = True  # once an episode is over
         self.finished_episodes = 0
         self.restart(world.mdp.start)
 
@@ -162,7 +163,8 @@ class Playback:
             self.clock = left_over
 
     def _next_act(self) -> bool:
-        mdp = self.world.mdp
+        mdp, is_over = self.world.mdp, self.act is Act.ENDING and not self.plays_again
+        is_held = is_over or (self.paused and not self.steps_owed)
         if self.act is Act.MOVING:
             assert self.move is not None
             self._arrive(self.move)
@@ -170,7 +172,7 @@ class Playback:
                 self.restart(self.episode.start, at_once=True)
         elif self.act is Act.WAITING and mdp.terminal[self.episode.state]:
             self._begin(Act.ENDING, ENDING_SECONDS)
-        elif self.paused and not self.steps_owed:
+        elif is_held:
             return False
         elif self.act is Act.ENDING:
             self.finished_episodes += 1
