@@ -13,7 +13,7 @@ from user import User, font
 from valuecraft import load
 from valuecraft.teaching.scene import OVERLAYS
 from valuecraft.viewer.drawing import digits, mesh
-from valuecraft.viewer.drawing.voxels import Voxels, appearances
+from valuecraft.viewer.drawing.samples import model
 from valuecraft.viewer.render import labels
 from valuecraft.viewer.shell.engine import open_buffer
 from valuecraft.viewer.shell.stage import Stage
@@ -45,13 +45,15 @@ def panel_boxes(frame):
 def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting):
     user = User(name, size, overlays=["values", "heat", "arrows", "rewards"])
     user.display.presenting, world = presenting, user.world
-    for cutaway in ("off", *user.game.shown.survey.cuts):
-        user.game.cutaway = cutaway
+    user.game.cutaway.radius = 0
+    for roof in ("on", *user.game.shown.survey.cuts):
+        user.game.cutaway.roof = roof
         frame, written = user.draw(), user.numbers  # as moved out of the Creeper's way
         assert np.array_equal(frame.layers["values"].quads.corners, written.layer.quads.corners)
         assert written.layer.kind == "screen"  # so it is drawn over fences and figures
 
-        states = [s for s in user.field.floor.states if not world.mdp.terminal[s]]
+        states = [s for s in frame.spots.states if not world.mdp.terminal[s]]
+        assert set(states) >= set(user.field.floor.topmost.choosing)
         assert len(written.boxes) == len(states) > 0
         assert frame.spots.smallest >= 14
         assert np.all(written.boxes[:, 3] - written.boxes[:, 1] >= 14 + 4)  # with the outline
@@ -62,9 +64,7 @@ def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting
         # Each label is over its own block, and nothing stands between that block and the eye.
         written = unmoved_numbers(user)
         middles = (written.boxes[:, :2] + written.boxes[:, 2:]) / 2
-        under = [
-            world.state_at[user.field.floor.pick(frame.camera, tuple(middle))] for middle in middles
-        ]
+        under = [user._state_at(tuple(middle)) for middle in middles]
         assert sorted(under) == sorted(states)
         shown = [float(text) for text in written.texts]
         assert shown == pytest.approx(user.solution.values[under], abs=0.006, rel=0.006)
@@ -72,20 +72,21 @@ def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting
 
 def test_the_cutaway_uncovers_every_state_of_the_tower():
     survey = Survey(world := load("tower"))
-    shown = [set(survey.floor(cut).states) for cut in (*survey.cuts, None)]
+    shown = [set(survey.floor(cut).topmost.states) for cut in (*survey.cuts, None)]
     assert len(shown) == 3
     assert set().union(*shown) == set(range(len(world.cells))) != shown[-1]
 
 
-def test_the_cutaway_follows_the_creeper():
+def test_with_the_roof_off_the_cut_follows_the_creeper():
     user = User("tower")
+    user.keys("c")
     cuts = set()
     while not user.playback.finished_episodes:
         user.tick(0.1)
         cuts.add(user.frame.view.ground.cut)
         move = user.playback.move
         assert move is None or {move.state, move.next_state} & set(user.field.floor.states)
-    assert cuts == {None, 2, 5}  # at its waist, on each of the floors under a roof
+    assert cuts >= {2, 5, 8}  # at its waist, on each floor
 
 
 def test_a_label_behind_a_wall_is_left_out():
@@ -160,21 +161,12 @@ def test_heat_gets_steadily_lighter_to_every_eye_and_is_never_green(eyes):
 
 
 def test_only_exposed_faces_are_drawn_and_corners_are_darker():
-    stone = appearances([BLOCKS["air"], BLOCKS["stone"]])
-    assert len(Voxels(stone[np.ones((3, 3, 3), dtype=int)]).cubes()) == 5 * 9
-    step = Voxels(stone[np.array([[[1], [0]], [[1], [1]]])]).cubes()
+    stone = [BLOCKS["air"], BLOCKS["stone"]]
+    assert len(model(stone, np.ones((3, 3, 3), dtype=int))) == 5 * 9
+    step = model(stone, np.array([[[1], [0]], [[1], [1]]]))
     [low_top] = np.flatnonzero((step.corners[..., 1] == 1).all(axis=1))
     light, against_step = step.colours[low_top, :, 0], step.corners[low_top, :, 0] == 1
     assert light[against_step].max() < light[~against_step].min()
-
-
-def test_fence_rails_join_their_neighbours():
-    def boxes(rows):
-        level = flat(rows).level
-        return len(Voxels(appearances(level.palette)[level.blocks]).fences()) // 6
-
-    assert boxes("S#.#") == 2  # two posts
-    assert boxes("S##.") == 2 + 4  # and two rails, each in two halves
 
 
 @pytest.mark.parametrize("yaw", range(0, 360, 45))

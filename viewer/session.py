@@ -10,13 +10,13 @@ import numpy as np
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing.font import Font
 from valuecraft.viewer.renderer import Frame, Renderer
-from valuecraft.viewer.sim import controls
+from valuecraft.viewer.sim import controls, following
 from valuecraft.viewer.sim.brush import BREAK, Brush, Stroke, Tool
 from valuecraft.viewer.sim.describe import view_of
+from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.keys import ARROWS, Key
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.viewer.space.ground import Ground
-from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view.panels import Button, Slider, controls_in
 from valuecraft.world.errors import InputError
 
@@ -47,19 +47,24 @@ class Session:
         self.sim, self.renderer, self.cache = sim, Renderer(font, sim.host.workers), Cache()
         self.press: Press | None = None
         self.scrolls = 0
+        self._game: Game | None = None  # that was last drawn
         self.draw()
 
     def advance(self, seconds: float) -> Frame:
         sim, self.scrolls = self.sim, 0
         with self._telling_of_errors():
             sim.advance(seconds)
-        if sim.game.rig.following:
-            followed = sim.activity.player or self.frame.view.actors
-            sim.game.rig.look_at(self.frame.camera, np.maximum(followed.place, 0))
+        if sim.game is not self._game:  # another level has opened, which has its own camera
+            self.draw()
+        following.keep_up(sim, self.frame.camera, seconds)
         return self.draw()
 
     def draw(self) -> Frame:
         self.frame = self.renderer.draw(view_of(self.sim))  # what the user is looking at
+        if self.sim.game is not self._game:
+            self._game = self.sim.game
+            following.keep_up(self.sim, self.frame.camera, 0)
+            self.frame = self.renderer.draw(view_of(self.sim))
         if self.frame.is_far != self.sim.display.is_far:
             self.sim.display.is_far = self.frame.is_far
             self.frame = self.renderer.draw(view_of(self.sim))
@@ -96,7 +101,8 @@ class Session:
         with self._telling_of_errors():
             if dialog and panel != dialog.name and not dialog.click_away(control):
                 return
-            self.press = Press(pixel, pixel, is_left, pans, panel, control, self.frame.view.ground)
+            ground = self.frame.sight.ground_at(pixel)
+            self.press = Press(pixel, pixel, is_left, pans, panel, control, ground)
         if self.press and not pans and (brush := self._brush_at(pixel)):
             self._begin_stroke(self.press, brush, brush.tool)
         self.point_at(pixel)
@@ -170,7 +176,8 @@ class Session:
         if pixel is None or panel or is_dragging or display.dialog:
             game.hovered = None
         elif brush and self._brush_at(pixel) and not brush.stroke:
-            brush.aim = self.cache(Ground.aim)(self.frame.view.ground, self.frame.camera, pixel)
+            ground = self.frame.sight.ground_at(pixel)
+            brush.aim = self.cache(Ground.aim)(ground, self.frame.camera, pixel)
         elif not brush:
             has_moved = was not in (None, pixel)  # one that was left lying points at nothing
             if has_moved or game.hovered is not None:
@@ -195,8 +202,12 @@ class Session:
                 activity.brush.apply(activity.history, aim)
 
     def _state_at(self, pixel: Pixel) -> int | None:
-        cell = self.cache(Floor.pick)(self.frame.spots.floor, self.frame.camera, pixel)
-        return self.sim.game.state_at(cell)
+        frame = self.frame
+        ground = frame.spots.floor.ground  # which columns of values may have raised
+        if ground.rise is None:
+            ground = frame.sight.ground_at(pixel)
+        block = self.cache(Ground.block_at)(ground, frame.camera, pixel)
+        return None if block is None else self.sim.game.state_on(block)
 
     def _drag(self, right: float, down: float, pans: bool) -> None:
         if pans != self.sim.display.dragging_pans:

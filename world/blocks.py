@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
 
-from valuecraft.world.compass import turned
-from valuecraft.world.shapes import SHAPES, Shape
+from valuecraft.world.arrays import Floats
+from valuecraft.world.compass import COMPASS, turned
+from valuecraft.world.shapes import SHAPES, Shape, oriented
 
 Cell: TypeAlias = tuple[int, int, int]  # x east, y up, z south
 
@@ -37,6 +38,11 @@ class Block:
     @property
     def shape(self) -> Shape:
         return SHAPES[self.form]
+
+    @property
+    def boxes(self) -> Floats:
+        """[box, low or high, axis]: what it fills of its cell."""
+        return oriented(self.shape.boxes, COMPASS.index(self.facing), self.half == "top")
 
     @property
     def is_empty(self) -> bool:
@@ -88,7 +94,9 @@ BLOCKS = {
         Block("glass"),
         Block("netherrack"),
         Block("glowstone"),
+        Block("nether bricks"),
         Block("bookshelf"),
+        *(Block(f"{metal} ore") for metal in ("coal", "iron", "gold", "diamond")),
         Block("slab", look="planks", form="slab"),
         Block("stairs", look="planks", form="stairs"),
         Block("pane", look="glass", form="pane"),
@@ -104,10 +112,12 @@ BLOCKS = {
         Block("vine", Matter.AIR, form="ladder"),
         Block("carpet", Matter.AIR, look="wool", form="carpet"),
         Block("torch", Matter.AIR, form="torch"),
-        Block("wall torch", Matter.AIR, look="torch", form="wall torch"),
+        Block("wall torch", Matter.AIR, form="wall torch"),
         Block("lantern", Matter.AIR, form="lantern"),
         Block("tuft", Matter.AIR, form="plant"),
         Block("poppy", Matter.AIR, form="plant"),
         Block("daisy", Matter.AIR, form="plant"),
+        Block("wheat", Matter.AIR, form="plant"),
+        Block("fire", Matter.AIR, form="plant"),
     )
 }

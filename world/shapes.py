@@ -5,6 +5,10 @@ Lengths are in sixteenths of a block, and `facing` and `half` mean what they do 
 
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
+
+from valuecraft.world.arrays import Floats
+
 Box: TypeAlias = tuple[float, float, float, float, float, float]  # the low x, y, z, then the high
 
 SIXTEENTHS = 16
@@ -48,7 +52,17 @@ SHAPES = {
     "open trapdoor": Shape((_LEAF,), turns=True, is_plate=True),
     "ladder": Shape(((0, 0, 15, 16, 16, 15.5),), turns=True, holds=True),
     "torch": Shape(((7, 0, 7, 9, 10, 9),)),
-    "wall torch": Shape(((7, 3, 13.5, 9, 13, 15.5),), turns=True),
+    "wall torch": Shape(((7, 3, 12.5, 9, 13, 14.5),), turns=True),
     "lantern": Shape(((5, 0, 5, 11, 7, 11), (7, 7, 7, 9, 9, 9))),
     "plant": Shape(((2, 0, 8, 14, 13, 8), (8, 0, 2, 8, 13, 14))),
 }
+
+
+def oriented(boxes: tuple[Box, ...], quarter_turns: int, is_top_half: bool = False) -> Floats:
+    """[box, low or high, axis], in blocks: turned clockwise, and maybe upside down."""
+    ends = np.reshape(boxes, (-1, 2, 3)) / SIXTEENTHS
+    for _ in range(quarter_turns):
+        ends = ends[..., ::-1] * (-1, 1, 1) + (1, 0, 0)
+    if is_top_half:
+        ends = ends * (1, -1, 1) + (0, 1, 0)
+    return np.sort(ends, axis=1)

@@ -105,8 +105,12 @@ def cobbles(rng: Generator) -> Ints:
 
 _NOTHING = speckle("#00000000")
 _ICE = rings("#cfe6ff", speckle("#9cc4f5 #a3caf8 #a3caf8 #aed2fb #c3dfff", (1, 4)))
+_STONE = speckle("#7d7d7d #868686 #8e8e8e #999999", (1, 2))
+_FLECKS = "........ .oo...o. ....oo.. .o...... ..oo..o. ......oo .oo.o... ........"
 _PLANKS = masonry("#b08a52 #bb955c #c39e65", "#7d5f35", 4, 16)
 _BOARDS, _IRON = speckle("#a8824a #b08a52 #bb955c", (4, 1)), speckle("#cfd2d6 #d8dbde #e2e4e7")
+_FIRE = "#ffd43b #ffe98a #fff6c0"
+_FLAME, _STICK = speckle(_FIRE), speckle("#6b4f2e #88663a")
 _DOOR_FOOT = "d......k d.dd.d.d d.dd.d.d d......d d.dd.d.d d.dd.d.d d......d dddddddd"
 _DOOR_HEAD = """
     dddddddddddddddd d..............d d..............d d..oooo..oooo..d
@@ -121,7 +125,12 @@ PAINTERS: dict[str, Painter] = {
     "grass": speckle(GRASS),
     "grass side": fringe(speckle(DIRT), GRASS),
     "dirt": speckle(DIRT),
-    "stone": speckle("#7d7d7d #868686 #8e8e8e #999999", (1, 2)),
+    "stone": _STONE,
+    "coal ore": stencil(_STONE, _FLECKS, o="#232323 #3a3a3a"),
+    "iron ore": stencil(_STONE, _FLECKS, o="#d8af93 #b98b6c"),
+    "gold ore": stencil(_STONE, _FLECKS, o="#fcdc4b #e8b423"),
+    "diamond ore": stencil(_STONE, _FLECKS, o="#5decf5 #2fc6d2"),
+    "nether bricks": masonry("#44222a #4e2830 #3a1c23", "#1c0d10", 4, 8),
     "fence": speckle("#6e4620 #7b5026 #88592b", (2, 1)),
     "lava": speckle("#d9480f #f76707 #ffa94d", (2, 2)),
     "goal": rings("#b9800c #fff3a8 #f2bd1d", speckle("#ffd93b #ffe05c #ffd12a #fff08f", (1, 2))),
@@ -142,11 +151,6 @@ PAINTERS: dict[str, Painter] = {
         i="#dfe6ee",
         w="#a9793f",
     ),
-    "fence icon": stencil(
-        _NOTHING,
-        ".w....w. .wwwwww. .w....w. .w....w. .wwwwww. .w....w. .w....w. .w....w.",
-        w="#b98c52",
-    ),
     "hole": rings("#cfe6ff #7fb0e8 #1d3c78 #142b5c", speckle("#0b1a3d #0e2048 #122858", (1, 4))),
     "portal": rings("#1b1030 #2d1a52 #8a3ffc #b06cff #6a22d6 #c793ff #8a3ffc #e5ccff"),
     "sand": speckle("#d9cb94 #e0d3a0 #e7dcae #cfc088"),
@@ -163,9 +167,9 @@ PAINTERS: dict[str, Painter] = {
     "wool": speckle("#dcdcdc #e6e6e6 #efefef #f6f6f6", (1, 2)),
     "concrete": rings("#c9c9c9", speckle("#d6d6d6 #d9d9d9 #dcdcdc")),
     "glass": stencil(
-        rings("#f4fbff", speckle("#b4dcee #b9e0f1", (4, 4))),
+        rings("#f4fbff", speckle("#b4dcee48 #b9e0f148", (4, 4))),
         "........ ...w.... ..w..... .w...... ........ ......w. .....w.. ........",
-        w="#f4fbff",
+        w="#f4fbffb0",
     ),
     "netherrack": speckle("#521616 #632020 #6f2a2a #7c3535 #8f4a46", (1, 2)),
     "glowstone": speckle("#8a5a26 #c98f3e #f0c46a #ffe9a8 #fff7d6", (2, 2)),
@@ -194,13 +198,10 @@ PAINTERS: dict[str, Painter] = {
     ),
     "ladder": stencil(_NOTHING, ".s....s. rrrrrrrr " * 4, s="#6e4e26 #7b5a2e", r="#a8824a #b8935a"),
     "vine": speckle("#2b7424 #378a2c #1f5a1c #00000000 #00000000", (2, 1)),
-    "torch": stencil(
-        speckle("#6b4f2e #88663a"),
-        "f f f y y y y y o . . . . . . .",
-        f="#fff6c0",
-        y="#ffd43b",
-        o="#f08c1a",
-    ),
+    "torch": _FLAME,
+    "torch side": stencil(_STICK, "f " * 8 + "o . . . . . . .", f=_FIRE, o="#e8801a"),
+    "wall torch": _FLAME,
+    "wall torch side": stencil(_STICK, "f " * 5 + "o . . . . . . . . . .", f=_FIRE, o="#e8801a"),
     "lantern": stencil(
         speckle("#ffd45e #ffe9a0 #f9b13c"), "k k k k k k k k k k . . . . . k", k="#3d4350 #4a5160"
     ),
@@ -210,6 +211,21 @@ PAINTERS: dict[str, Painter] = {
     ),
     "poppy": stencil(_NOTHING, _FLOWER, p="#e5322d #f04a3a", c="#401010", s="#2f7d25"),
     "daisy": stencil(_NOTHING, _FLOWER, p="#ffffff", c="#ffd43b", s="#2f7d25"),
+    "wheat": stencil(
+        _NOTHING,
+        "................ " * 4
+        + "..ee..e..ee..ee. ..ee.ee..ee..ee. " * 3
+        + "...s..s...s..s.. " * 6,
+        e="#dcbb55 #c9a23e #e8cf74",
+        s="#9aa238 #b0a544",
+    ),
+    "fire": stencil(
+        _NOTHING,
+        "........ ........ ..r..r.. ..r.rr.. .ro.ror. .roroor. .oyoyyo. .oyyyyo.",
+        r="#e2490f #f06a14",
+        o="#f9931c #fca92a",
+        y="#ffe066 #fff2a8",
+    ),
     "creeper": speckle(CREEPER, (2, 2)),
     "creeper face": stencil(
         speckle("#35d648 #4be35a #66ee70 #8df88e", (2, 2)),
@@ -250,20 +266,20 @@ def tile(name: str) -> int:
     return _PLACES[name]
 
 
-def side_tile(name: str) -> int:
-    return _PLACES.get(f"{name} side", _PLACES[name])
-
-
 def atlas(is_plain: bool = False) -> Texture:
     """Plain tiles have most of their grain gone, so that figures and numbers stand out."""
     tiles = np.zeros((TILES_PER_ROW**2, TILE, TILE, 4))
     for place, (name, paint) in enumerate(PAINTERS.items()):
         pixels = paint(np.random.default_rng(crc32(name.encode()))).clip(0, 255)
+        is_hole = pixels[..., 3] == 0
+        # A hole takes the usual colour, or from afar it would darken the pixels round it.
+        pixels[is_hole, :3] = pixels[~is_hole, :3].mean(axis=0)
         tiles[[place, place + PALE]] = pixels
         grey = pixels[..., :3].mean(axis=2, keepdims=True)
         tiles[place + PALE, ..., :3] = 255 * PALENESS * (grey / max(grey.mean(), 1)) ** 0.8
     if is_plain:
-        tiles = 0.4 * tiles + 0.6 * tiles.mean(axis=(1, 2), keepdims=True)
+        rgb = tiles[..., :3]
+        rgb[:] = 0.4 * rgb + 0.6 * rgb.mean(axis=(1, 2), keepdims=True)
     rows = tiles.clip(0, 255).reshape(TILES_PER_ROW, TILES_PER_ROW, TILE, TILE, 4).swapaxes(1, 2)
     return Texture(rows.reshape(TILES_PER_ROW * TILE, -1, 4).astype(np.uint8))
 

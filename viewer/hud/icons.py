@@ -6,22 +6,19 @@ import numpy as np
 
 from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.mesh import Quads
+from valuecraft.viewer.drawing.samples import model, sample_of
 from valuecraft.viewer.drawing.textures import tile
-from valuecraft.viewer.drawing.voxels import Voxels, appearances
 from valuecraft.viewer.space.camera import Box, Orbit
 from valuecraft.viewer.view.panels import Miniature
-from valuecraft.world.blocks import Block, Matter
+from valuecraft.world.blocks import Block
 
 
 def flattened(icon: Block | Miniature | str) -> Quads:
     if isinstance(icon, Miniature):
-        voxels = Voxels(appearances(icon.palette)[icon.blocks])
-        return _seen(mesh.join([voxels.still(), voxels.fences()]), Orbit(yaw=12, pitch=52))
-    if isinstance(icon, Block) and icon.matter != Matter.FENCE:
-        cube = Voxels(appearances([icon]).reshape(1, 1, 1)).still()
-        return _seen(cube, Orbit(yaw=45, pitch=32))
-    name = icon if isinstance(icon, str) else "fence icon"
-    return mesh.rectangles((0, 0), (1, 1), mesh.tile_uv(tile(name)))
+        return _seen(model(icon.palette, icon.blocks), Orbit(yaw=12, pitch=52))
+    if isinstance(icon, Block):
+        return _seen(sample_of(icon, with_arms=True), Orbit(yaw=35, pitch=28))
+    return mesh.rectangles((0, 0), (1, 1), mesh.tile_uv(tile(icon)))
 
 
 def _seen(quads: Quads, orbit: Orbit) -> Quads:

@@ -4,19 +4,23 @@ Only chunks that are in view and near enough get a mesh, and an edit remeshes on
 """
 
 from collections import OrderedDict
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing import mesh
+from valuecraft.viewer.drawing.looks import Looks, Pass
 from valuecraft.viewer.drawing.mesh import Quads
-from valuecraft.viewer.drawing.voxels import Voxels, appearances
+from valuecraft.viewer.drawing.shaped import shaped
+from valuecraft.viewer.drawing.voxels import Voxels
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.blocks import Cell
+from valuecraft.world.level import Level
 from valuecraft.world.world import NO_STATE
 
 SIDE = 16
@@ -29,9 +33,38 @@ BAND = 48  # layers; of a taller level, only so many are drawn in full
 Place: TypeAlias = tuple[int, int]  # of a chunk, counted in chunks
 
 
-class Chunk(NamedTuple):
-    blocks: Quads
-    lava: Quads
+class Content(NamedTuple):
+    """A chunk's faces depend on its neighbours too, so its rows come with a border."""
+
+    key: object
+    looks: Looks
+    rows: Ints
+    corner: Cell
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    content: Content
+    passes: dict[Pass, Quads]  # those that have any quads
+    hinges: Floats  # of each of the doors' quads
+    _cut_faces: dict[int, Quads] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.passes.values()))
+
+    @property
+    def corners(self) -> Floats:
+        """Of the box round it."""
+        _, _, rows, corner = self.content
+        return corner + mesh.CUBE[: mesh.SOUTH].reshape(-1, 3) * rows.shape
+
+    def cut_faces(self, height: int) -> Quads:
+        if height not in self._cut_faces:
+            _, looks, rows, (x, base, z) = self.content
+            either_side = rows[:, max(height - base - 1, 0) : max(height - base + 1, 0)]
+            faces = Voxels(looks, either_side, border=1).cut_faces(1)
+            self._cut_faces[height] = faces.moved((x, height - 1, z))
+        return self._cut_faces[height]
 
 
 class Chunks:
@@ -42,56 +75,51 @@ class Chunks:
         self._shown: dict[Place, Chunk] = {}
         self._of_size: tuple[int, ...] = ()
 
-    def near(self, ground: Ground, camera: Camera) -> dict[Place, Chunk]:
+    def near(self, ground: Ground, camera: Camera, layers: range) -> dict[Place, Chunk]:
         """Until a chunk is meshed afresh, its last mesh stands in."""
+        level, is_small = ground.level, _is_small(ground)
         if self._of_size != ground.shape[::2]:
             self._shown, self._of_size = {}, ground.shape[::2]
-        found, faces, most_new, layers = {}, 0, self.most_new, self.band(ground, camera)
-        for place in self.wanted(ground, camera):
-            key, part = self.cache(self._content, keep=MOST_NEAR)(ground, place, layers)
+        found, faces, most_new = {}, 0, self.most_new
+        looks = self.cache(_looks_of)(level)
+        for place in self.wanted(ground, camera, layers):
+            content = self.cache(_content, keep=2 * MOST_NEAR)(level, looks, place, layers)
+            key = content.key, camera.is_among_the_blocks
             if key not in self._kept and most_new > 0:
-                self._kept[key], most_new = (
-                    _meshed(part, place, layers.start, ground.cut),
-                    most_new - 1,
-                )
+                self._kept[key] = _meshed(content, camera.is_among_the_blocks)
+                most_new -= 1
             if key in self._kept:
                 self._kept.move_to_end(key)
-            if chunk := self._kept.get(key) or self._shown.get(place):
-                found[place], faces = chunk, faces + len(chunk.blocks)
-            if faces > MOST_NEAR_FACES and not _is_small(ground):
+            if (chunk := self._kept.get(key, self._shown.get(place))) is not None:
+                found[place], faces = chunk, faces + len(chunk)
+            if faces > MOST_NEAR_FACES and not is_small:
                 break
         while len(self._kept) > MOST_KEPT:
             self._kept.popitem(last=False)
         self._shown = found
         return found
 
-    def band(self, ground: Ground, camera: Camera) -> range:
-        return self.cache(_band)(ground, camera)
-
-    def wanted(self, ground: Ground, camera: Camera) -> list[Place]:
-        if _is_small(ground):
+    def wanted(self, ground: Ground, camera: Camera, layers: range) -> list[Place]:
+        if _is_small(ground) and not camera.is_among_the_blocks:
             return list(np.ndindex(_counts(ground)))
-        return self.cache(_nearest)(ground, camera, self.band(ground, camera))
-
-    def _content(self, ground: Ground, place: Place, layers: range) -> tuple[object, Ints]:
-        """A chunk's faces depend on its neighbours too, so it comes with a border."""
-        x, z = SIDE * place[0], SIDE * place[1]
-        west, north = max(x - 1, 0), max(z - 1, 0)
-        blocks = ground.level.blocks[
-            west : x + SIDE + 1, layers.start : layers.stop, north : z + SIDE + 1
-        ]
-        looks = self.cache(_looks)(ground)[blocks]
-        height = 1 + np.flatnonzero(looks.any(axis=(0, 2))).max(initial=0)  # less its sky
-        part = np.zeros((SIDE + 2, height, SIDE + 2), dtype=looks.dtype)
-        part[west - x + 1 :, :, north - z + 1 :][: len(looks), :, : looks.shape[2]] = looks[
-            :, :height
-        ]
-        cut = ground.cut if ground.cut and ground.cut - layers.start < height else None
-        return (place, layers.start, cut, part.tobytes()), part
+        return self.cache(_nearest)(ground, camera, layers)
 
 
-def _looks(ground: Ground) -> Ints:
-    return appearances(ground.level.palette)
+def _looks_of(level: Level) -> Looks:
+    return Looks(level.palette)
+
+
+def _content(level: Level, looks: Looks, place: Place, layers: range) -> Content:
+    x, z = SIDE * place[0], SIDE * place[1]
+    west, north = max(x - 1, 0), max(z - 1, 0)
+    blocks = level.blocks[west : x + SIDE + 1, layers.start : layers.stop, north : z + SIDE + 1]
+    inside = looks.rows[blocks]
+    height = 1 + np.flatnonzero(inside.any(axis=(0, 2))).max(initial=0)  # less its sky
+    rows = np.zeros((SIDE + 2, height, SIDE + 2), dtype=inside.dtype)
+    width, _, depth = inside.shape
+    rows[west - x + 1 :, :, north - z + 1 :][:width, :, :depth] = inside[:, :height]
+    key = place, layers.start, hash(looks.codes[rows].tobytes())
+    return Content(key, looks, rows, (x - 1, layers.start, z - 1))
 
 
 def _counts(ground: Ground) -> tuple[int, int]:
@@ -108,14 +136,19 @@ def _is_small(ground: Ground) -> bool:
     return count(ground) <= ALWAYS_WHOLE and ground.level.blocks.shape[1] <= BAND
 
 
-def _band(ground: Ground, camera: Camera) -> range:
-    """The layers that are drawn in full: those under the cut, or round what is looked at."""
+def band(ground: Ground, camera: Camera, followed: float | None) -> range:
+    """The layers that are drawn in full: under the cut, or round what is followed or looked at."""
     height = ground.level.blocks.shape[1]
     if height <= BAND:
         return range(height)
-    aim = None if ground.cut else ground.aim(camera, camera.centre)
-    top = ground.cut or min((aim.block[1] if aim else height) + SIDE, height)
-    top = max(-(-top // SIDE) * SIDE, BAND)
+    if ground.cut:
+        top = ground.cut + 1
+    elif followed is not None:
+        top = int(followed) + SIDE
+    else:
+        aim = ground.aim(camera, camera.centre)
+        top = (aim.block[1] if aim else height) + SIDE
+    top = max(-(-min(top, height) // SIDE) * SIDE, BAND)
     return range(top - BAND, top)
 
 
@@ -130,23 +163,39 @@ def _nearest(ground: Ground, camera: Camera, layers: range) -> list[Place]:
     across, depth = seen[..., :2], seen[..., 2:]
     inside = across > low * depth - radius * np.hypot(1, low)
     inside &= across < high * depth + radius * np.hypot(1, high)
-    pixels = camera.focal / np.maximum(depth[..., 0], 1)
-    near = inside.all(axis=-1) & (pixels >= NEAR)
-    order = np.argsort(-pixels[near], kind="stable")[:MOST_NEAR]
+    if camera.fog is None:
+        away, furthest = depth[..., 0], camera.focal / NEAR
+    else:
+        away, furthest = np.hypot(x - camera.eye[0], z - camera.eye[2]), camera.fog + SIDE / 2
+    near = inside.all(axis=-1) & (away <= furthest)
+    order = np.argsort(away[near], kind="stable")[:MOST_NEAR]
     return [tuple(place) for place in np.argwhere(near)[order].tolist()]
 
 
-def _meshed(part: Ints, place: Place, base: int, cut: int | None) -> Chunk:
-    voxels = Voxels(part, cut and cut - base, border=1)
-    corner = SIDE * place[0] - 1, base, SIDE * place[1] - 1
-    blocks = mesh.join([voxels.fences(), voxels.cubes(chequer=0.09), voxels.water()])
-    return Chunk(blocks.moved(corner), voxels.lava().moved(corner))
+def _meshed(content: Content, from_below: bool) -> Chunk:
+    voxels = Voxels(content.looks, content.rows, border=1, from_below=from_below)
+    shapes, drawn_in, hinges = shaped(voxels)
+    cubes = {
+        Pass.SOLID: mesh.join([voxels.cubes(chequer=0.07), voxels.liquid(Pass.WATER)]),
+        Pass.CUTOUT: voxels.clear_cubes(Pass.CUTOUT),
+        Pass.GLASS: voxels.clear_cubes(Pass.GLASS),
+        Pass.LAVA: voxels.liquid(Pass.LAVA, flows=True),
+        Pass.DOOR: mesh.NOTHING,
+    }
+    passes = {
+        kind: mesh.join([shapes.only(drawn_in == kind), quads]).moved(content.corner)
+        for kind, quads in cubes.items()
+        if len(quads) or kind in drawn_in
+    }
+    return Chunk(content, passes, hinges[drawn_in == Pass.DOOR] + (*content.corner, 0))
 
 
-def within(floor: Floor, places: frozenset[Place]) -> Floor:
+def within(floor: Floor, places: frozenset[Place], layers: range) -> Floor:
     """The floor with only these chunks' states, so that overlays cost no more than what is seen."""
-    if len(places) == count(floor.ground):
+    state_at = floor.world.state_at
+    if len(places) == count(floor.ground) and len(layers) == floor.world.level.blocks.shape[1]:
         return floor
-    parts = (floor.on_top[SIDE * x :, SIDE * z :][:SIDE, :SIDE].ravel() for x, z in places)
-    states = np.sort(np.concatenate([[NO_STATE], *parts]))
-    return replace(floor, states=states[(states != NO_STATE) & ~floor.survey.stranded[states]])
+    state_at = state_at[:, layers.start : layers.stop + 1]
+    parts = (state_at[SIDE * x :, :, SIDE * z :][:SIDE, :, :SIDE] for x, z in places)
+    states = np.concatenate([np.empty(0, np.int32), *(part[part != NO_STATE] for part in parts)])
+    return replace(floor, states=np.sort(states[floor.has[states]]))

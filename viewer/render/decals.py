@@ -7,14 +7,14 @@ from numpy.typing import ArrayLike
 
 from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.mesh import Colour, Layer, Quads
-from valuecraft.viewer.drawing.textures import side_tile, tile
+from valuecraft.viewer.drawing.samples import sample_of
+from valuecraft.viewer.drawing.textures import tile
 from valuecraft.viewer.space.motion import centres_of
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.actors import Ghost
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Bools, Floats
-from valuecraft.world.blocks import Matter
 from valuecraft.world.compass import BEARINGS
 
 TALLEST_COLUMN = 1.6
@@ -23,17 +23,16 @@ EDGE = (0.08, 0.06, 0.02, 1.0)
 
 
 def heat_tiles(floor: Floor, field: Field) -> Layer:
-    assert field.scale and field.numbers is not None
-    states = floor.choosing[~np.isnan(field.numbers[floor.choosing])]
-    colours = heat.rgba(field.scale, field.numbers[states])[:, None]
-    return Layer(mesh.patches(floor.centres(states, 0.01), 0.88, colours=colours), kind="decal")
+    states, colours = field.tiles(floor)
+    tiles = mesh.patches(floor.centres(states, 0.01), 0.88, colours=colours[:, None])
+    return Layer(tiles, kind="decal")
 
 
 def landscape(floor: Floor, field: Field) -> tuple[Floor, Layer]:
     """Each value as a column, with the goals on top; and the floor, raised to stand on them."""
     assert field.scale and field.numbers is not None
-    world, scale = floor.world, field.scale
-    is_goal = np.isin(floor.states, floor.goals)
+    world, scale, floor = floor.world, field.scale, floor.topmost
+    is_goal = np.isin(floor.states, floor.survey.goals)
     states = np.append(floor.choosing, floor.states[is_goal])
     values, cells = field.numbers[floor.choosing], world.cells[states]
     heights = 0.03 + TALLEST_COLUMN * np.append(
@@ -58,14 +57,11 @@ def ghost(ghost: Ghost) -> Quads:
             tile("white"),
             (1, 0.15, 0.1, 0.5) if breaks else (1, 1, 1, 0.45),
         )
-    elif block.matter == Matter.FENCE:
-        box = mesh.boxes(
-            np.add(cell, (0.36, 0, 0.36)), (0.28, 0.75, 0.28), tile("fence"), (1, 1, 1, 0.85)
-        )
     else:
-        tiles = [tile(block.look or block.name), *[side_tile(block.look or block.name)] * 5]
-        box = mesh.boxes(np.subtract(cell, 0.02), 1.04, tiles, (1, 1, 1, 0.75))
-    lift = 0.03 if block and block.matter == Matter.FENCE else 1.03
+        sample = sample_of(block)
+        corners = (sample.corners - 0.5) * 1.04 + 0.5
+        box = Quads(corners, sample.uv, sample.colours * (1, 1, 1, 0.8)).moved(cell)
+    lift = 0.03 if block and block.is_fixture else 1.03
     outline = replace(
         frames(centres_of(cell, lift), mesh.WHITE, 0.48),
         uv=np.tile(mesh.tile_uv(tile("white")), (8, 1, 1)),

@@ -70,6 +70,8 @@ def trail(actors: Actors, top: float, dots_of: Callable[[Move], Floats]) -> Quad
     rows = np.vstack([np.empty((0, 7)), *dots])
     rows = rows[rows[:, 1] < top + 0.9]
     places, colours = rows[:, :3], rows[:, 3:]
+    if actors.colour:
+        colours = np.tile(actors.colour, (len(rows), 1))
     edges = mesh.patches(places, 0.19, colours=TRAIL_EDGE)
     return mesh.join([edges, mesh.patches(places, 0.13, colours=colours[:, None])])
 
@@ -92,10 +94,10 @@ def shadows(poses: Sequence[Pose]) -> Quads:
     return mesh.patches(places + np.array([0, 0.015, 0]), 0.62, colours=(0, 0, 0, 0.25))
 
 
-def halos(poses: Sequence[Pose], exploring: bool) -> Quads:
+def halos(poses: Sequence[Pose], actors: Actors) -> Quads:
     """A bright square round the Creeper's feet, by which to find it from the back of a room."""
     feet = [pose.place for pose in poses if pose.place[1] % 1 == 0]
-    return frames(feet, EXPLORING if exploring else TRAIL, reach=0.38)
+    return frames(feet, EXPLORING if actors.is_exploring else actors.colour or TRAIL, reach=0.38)
 
 
 def wind_and_sparks(floor: Floor, time: float) -> Quads:

@@ -6,13 +6,11 @@ import numpy as np
 
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing import mesh
-from valuecraft.viewer.drawing.mesh import Colour, Layer, Quads, Texture
-from valuecraft.viewer.drawing.textures import averages, tile
-from valuecraft.viewer.drawing.voxels import appearances, tinted
+from valuecraft.viewer.drawing.looks import Looks
+from valuecraft.viewer.drawing.mesh import Layer, Quads, Texture
+from valuecraft.viewer.drawing.textures import averages
 from valuecraft.viewer.render import chunks
-from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.ground import Ground
-from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Matter
@@ -38,16 +36,10 @@ class Sheet:
 
 def sheet_of(cache: Cache, atlas: Texture, ground: Ground, field: Field | None) -> Sheet:
     pixels, light = cache(_colours)(atlas, ground)
-    if (
-        field
-        and field.scale
-        and field.numbers is not None
-        and field.floor.on_top.shape == light.shape[:2]
-    ):
-        states = field.floor.choosing[~np.isnan(field.numbers[field.floor.choosing])]
-        ramp = (255 * heat.colours(np.linspace(0, 1, 256), field.scale.of)).astype(np.uint8)
+    if field and field.floor.on_top.shape == light.shape[:2]:
+        states, colours = field.tiles(field.floor.topmost)
         pixels, (x, _, z) = pixels.copy(), field.floor.world.cells[states].T
-        pixels[x, z] = ramp[(255 * heat.fractions(field.scale, field.numbers[states])).astype(int)]
+        pixels[x, z] = 255 * colours[:, :3]
     step = -(-max(ground.tops.shape) // LARGEST_PICTURE)
     lit = (pixels[::step, ::step] * light[::step, ::step]).clip(0, 255).astype(np.uint8)
     picture = Texture(np.insert(lit.swapaxes(0, 1), 3, 255, axis=2))
@@ -74,18 +66,8 @@ def _colours(atlas: Texture, ground: Ground) -> tuple[Ints, Floats]:
         for y in (tops - 1, tops)
     )
     is_fence = level.table(lambda block: block.matter == Matter.FENCE)[over]
-    looks = appearances(level.palette)
-    tiles, paint = tinted(looks, looks.astype(np.uint8) // 4)
-    colours = (averages(atlas)[tiles] * paint[:, :3]).astype(np.uint8)
+    looks = Looks(level.palette)
+    colours = (averages(atlas)[looks.top] * looks.tint[:, :3]).astype(np.uint8)[looks.rows]
     pixels = colours[np.where(is_fence, over, at_top)] * (tops > 0)[..., None]
     slope = 2 * tops - np.roll(tops, 1, axis=0) - np.roll(tops, 1, axis=1)
     return pixels, (1 + 0.11 * slope.clip(-3, 2).astype(np.float32))[..., None]
-
-
-def beacon(place: Floats, camera: Camera, colour: Colour) -> Quads:
-    """A beam over a figure that is too far away to be seen."""
-    depth = (place - camera.eye) @ camera.axes[2]
-    if depth * chunks.NEAR <= camera.focal:
-        return mesh.NOTHING
-    size = np.array([7, 70, 7]) * depth / camera.focal
-    return mesh.boxes(place - size * (0.5, 0, 0.5), size, tile("white"), colour)

@@ -7,7 +7,7 @@ import numpy as np
 
 from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.mesh import Quads
-from valuecraft.viewer.drawing.textures import tile
+from valuecraft.viewer.drawing.textures import PALE, tile
 from valuecraft.viewer.space.motion import Pose
 from valuecraft.world.arrays import Floats
 
@@ -40,6 +40,7 @@ class Figure:
         # A slightly larger box turned inside out shows only round the edges.
         hull = mesh.boxes(low - OUTLINE, size + 2 * OUTLINE, tile("white"), INK)
         self.quads = mesh.join([skin, Quads(hull.corners[:, ::-1], hull.uv, hull.colours)])
+        self.is_skin = np.arange(len(self.quads)) < len(skin)
         self.joints = np.array([part.joint for part in parts * 2], np.float32)[:, None]
         self.tilt, self.swing, self.wave, self.glance = np.array([p[-4:] for p in parts * 2]).T
 
@@ -57,10 +58,26 @@ class Figure:
         points = ((at_rest - self.joints) @ limbs + self.joints) @ whole
         points = points.reshape(len(poses), -1, 3) * each("scale")[..., None] * self.scale
         corners = (points + each("place")).reshape(len(poses), -1, 4, 3)
-        uv = self.quads.uv
+        uv, colours = self.quads.uv, self.quads.colours * each("tint")[:, None]
+        if any(pose.dye for pose in poses):
+            is_dyed = np.array([bool(pose.dye) for pose in poses])[:, None] & self.is_skin
+            dyes = np.array([pose.dye or mesh.WHITE for pose in poses])[:, None, None]
+            uv = uv + is_dyed[..., None, None] * (0, PALE / mesh.TILES_PER_ROW**2)
+            colours = colours * dyes
         if any(pose.flash for pose in poses):
             uv = np.where(each("flash")[..., None, None], mesh.tile_uv(tile("white")), uv)
-        return mesh.quads(corners, uv, self.quads.colours * each("tint")[:, None])
+        return mesh.quads(corners, uv, colours)
+
+    def outlined(self, pose: Pose, rim: float, colour: mesh.Colour) -> Quads:
+        """A dim likeness with a bright rim, in the order to draw them with no test of depth."""
+        skin = self.posed([pose]).only(self.is_skin)
+        boxes = skin.corners.reshape(-1, 6 * 4, 3)
+        middles = boxes.mean(axis=1, keepdims=True)
+        outwards = boxes - middles
+        swollen = boxes + 1.8 * rim * outwards / np.linalg.norm(outwards, axis=2, keepdims=True)
+        hull = mesh.quads(swollen.reshape(-1, 4, 3), mesh.tile_uv(tile("white")), colour)
+        likeness = Quads(skin.corners, skin.uv, mesh.shade(0.55, skin.colours))
+        return mesh.join([hull, likeness.only(np.arange(len(skin))[::-1])])  # the head last
 
 
 def _turn(axis: int, angles: Floats) -> Floats:

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.render.decals import TALLEST_COLUMN
-from valuecraft.viewer.render.scenery import KERB
+from valuecraft.viewer.render.garden import KERB
 from valuecraft.viewer.space.camera import Box, Camera, Orbit, frame
-from valuecraft.viewer.space.motion import FIGURE_HEIGHT, centres_of
+from valuecraft.viewer.space.motion import UP
 from valuecraft.viewer.space.survey import Survey
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.arrays import Floats
 
 SMALLEST_VIEW = 5.5  # blocks; any nearer, and the Creeper would fill the window
 
@@ -22,16 +21,14 @@ class Outline:
 
 
 def outline(survey: Survey, has_columns: bool) -> Outline:
-    """The level's rim, and a figure on any of its blocks."""
     width, _, depth = survey.world.level.blocks.shape
+    points, is_garden = survey.silhouette, survey.setting.kind == "garden"
     margin = max(KERB + 0.1, (SMALLEST_VIEW - max(width, 1.5 * depth)) / 3)
-    rim = _box_corners([(-margin, 0.8, -margin), (width + margin, 1, depth + margin)])
-    cells: Ints | Floats = survey.world.cells
-    if len(cells) > 2000:
-        cells = _box_corners(survey.bounds)
-    tops = (cells[:, None] + mesh.CUBE[mesh.BOTTOM]).reshape(-1, 3)
-    heads = centres_of(cells, lift=FIGURE_HEIGHT + (TALLEST_COLUMN if has_columns else 0))
-    points = np.vstack([rim, tops, heads])
+    if is_garden or max(width, depth) < SMALLEST_VIEW:
+        rim = _box_corners([(-margin, 0.8, -margin), (width + margin, 1, depth + margin)])
+        points = np.vstack([points, rim])
+    if has_columns:
+        points = np.vstack([points, survey.silhouette + UP * TALLEST_COLUMN])
     pixels, _ = frame(points, survey.first_orbit, (16, 9), Box(0, 0, 16, 9)).project(points)
     across, down = np.ptp(pixels, axis=0)
     return Outline(points, float(across / down))

@@ -14,7 +14,7 @@ from valuecraft.viewer.drawing.digits import digits_width
 from valuecraft.viewer.drawing.lettering import INK, Lettering, Letterings
 from valuecraft.viewer.drawing.mesh import NOTHING, WHITE, Colour, Layer
 from valuecraft.viewer.render.spots import FLOAT, MOST, Spots
-from valuecraft.viewer.space.ground import opaque_kinds
+from valuecraft.viewer.space.ground import is_bulky
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Floats
@@ -134,7 +134,7 @@ def _named_but_no_state(floor: Floor) -> dict[Cell, str]:
 
 def _top(floor: Floor, x: int, z: int) -> int:
     level, column = floor.world.level, floor.world.level.blocks[x, : floor.ground.cut, z]
-    return int(np.flatnonzero(opaque_kinds(level)[column]).max(initial=-1)) + 1
+    return int(np.flatnonzero(level.table(is_bulky)[column]).max(initial=-1)) + 1
 
 
 def rewards(letterings: Letterings, spots: Spots, with_values: bool, with_names: bool) -> Layer:

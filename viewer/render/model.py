@@ -6,16 +6,15 @@ import numpy as np
 
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing import mesh
+from valuecraft.viewer.drawing.looks import Looks, Pass
 from valuecraft.viewer.drawing.mesh import Layer, Quads, Texture
 from valuecraft.viewer.drawing.textures import tile
-from valuecraft.viewer.drawing.voxels import Voxels, appearances
+from valuecraft.viewer.drawing.voxels import Voxels
 from valuecraft.viewer.render import chunks
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.survey import TALL
-from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Bools, Ints
-from valuecraft.world.blocks import Matter
 from valuecraft.world.level import Level
 
 MOST_FACES = 50_000
@@ -54,10 +53,15 @@ def model_of(cache: Cache, atlas: Texture, ground: Ground, field: Field | None) 
 
 
 def _bare(atlas: Texture, ground: Ground) -> Model:
-    looks, cut, grain = appearances(ground.level.palette)[ground.level.blocks], ground.cut, 1
-    while _faces(looks[:, :cut] > 0) > MOST_FACES:
-        looks, cut, grain = _halved(looks[:, :cut]), None, grain * 2
-    quads = Voxels(looks, cut).still()
+    looks, grain = Looks(ground.level.palette), 1
+    # What is bulky counts as a cube, and what is thin is left out.
+    is_bulky = looks.is_cube | looks.is_roof | (looks.drawn_in == Pass.GLASS)
+    rows = (looks.rows * is_bulky[looks.rows])[ground.level.blocks[:, : ground.cut]]
+    looks.is_opaque = is_bulky & ~np.isin(looks.drawn_in, (Pass.WATER, Pass.LAVA))
+    while _faces(rows > 0) > MOST_FACES:
+        rows, grain = _halved(rows), grain * 2
+    voxels = Voxels(looks, rows)
+    quads = mesh.join([voxels.cubes(), voxels.liquid(Pass.WATER), voxels.liquid(Pass.LAVA)])
     quads = replace(quads, corners=quads.corners * grain)
     first, second, _, last = quads.corners.swapaxes(0, 1)
     outwards = np.sign(np.cross(second - first, last - first))
@@ -71,27 +75,27 @@ def _faces(filled: Bools) -> int:
     return int(across + up // 2 + along)
 
 
-def _halved(looks: Ints) -> Ints:
-    """Each 2×2×2 becomes one block, like the highest of them. Fences are too thin to count."""
-    looks = np.pad(looks, [(0, side % 2) for side in looks.shape])
-    halved = np.zeros_like(looks[::2, ::2, ::2])
+def _halved(rows: Ints) -> Ints:
+    """Each 2×2×2 becomes one block, like the highest of them."""
+    rows = np.pad(rows, [(0, side % 2) for side in rows.shape])
+    halved = np.zeros_like(rows[::2, ::2, ::2])
     for y, x, z in np.ndindex(2, 2, 2):
-        part = looks[x::2, y::2, z::2]
-        np.copyto(halved, part, where=(part > 0) & (part & 3 != Matter.FENCE))
+        part = rows[x::2, y::2, z::2]
+        np.copyto(halved, part, where=part > 0)
     return halved
 
 
 def _heated(model: Model, field: Field) -> Model:
     """The tops that the Creeper can stand on take the colours of their values."""
-    assert field.scale and field.numbers is not None
-    cells, choosing = field.floor.world.cells, field.floor.choosing
-    choosing = choosing[~np.isnan(field.numbers[choosing])]
-    state_on = np.full(np.array(model.size) // model.grain + 2, -1)
-    state_on[tuple(cells[choosing].T[::2] // model.grain)] = choosing
+    cells, (tiled, paints) = field.floor.world.cells, field.tiles(field.floor.topmost)
+    if not len(tiled):
+        return model
+    tile_on = np.full(np.array(model.size) // model.grain + 2, -1)
+    tile_on[tuple(cells[tiled].T[::2] // model.grain)] = np.arange(len(tiled))
     x, y, z = model.blocks
-    states = state_on[x // model.grain, z // model.grain]
-    stood_on = model.is_top & (np.abs(cells[states, 1] - y - 1) < model.grain) & (states >= 0)
+    tiles = tile_on[x // model.grain, z // model.grain]
+    stood_on = model.is_top & (np.abs(cells[tiled[tiles], 1] - y - 1) < model.grain) & (tiles >= 0)
     uv, colours = model.quads.uv.copy(), model.quads.colours.copy()
     uv[stood_on] = mesh.tile_uv(tile("white"))
-    colours[stood_on] = heat.rgba(field.scale, field.numbers[states[stood_on]])[:, None]
+    colours[stood_on] = paints[tiles[stood_on]][:, None]
     return replace(model, quads=Quads(model.quads.corners, uv, colours))

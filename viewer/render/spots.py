@@ -6,11 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from valuecraft.viewer.space.camera import Box, Camera
+from valuecraft.viewer.space.sight import Porthole, Sight
 from valuecraft.viewer.space.survey import Floor
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.viewer.view.actors import Route
+from valuecraft.world.arrays import Bools, Floats, Ints
 
 SMALLEST, READABLE, LARGEST = 14, 19, 26  # the height of digits in pixels, before scaling
 MOST = 1500  # more would not fit on any screen
+MOST_MILESTONES = 12
+RIDING_REACH = 9  # blocks
 FLOAT = 0.2  # how far up the screen a label floats, in blocks
 
 
@@ -38,19 +42,40 @@ class Spots:
         return pixels + np.column_stack([room * right, -room * blocks_up])
 
 
-def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> Spots:
+def steadied(porthole: Porthole | None) -> Porthole | None:
+    """Moving in steps, so that the labels need not be chosen again in every frame."""
+    if porthole is None:
+        return None
+    x, y, z = (np.round(np.multiply(porthole.centre, 2)) / 2).tolist()
+    return Porthole((x, y, z), int(2 * porthole.radius) / 2 - 0.4, porthole.ground)
+
+
+def find_spots(
+    floor: Floor,
+    camera: Camera,
+    porthole: Porthole | None,
+    route: Route | None,
+    scale: float,
+    text_size: float,
+) -> Spots:
     cells = floor.world.cells[floor.states]
     pixels, room = camera.project(floor.ground.centres(cells))
     shown = np.flatnonzero((room > 0) & ((pixels >= 0) & (pixels < camera.size)).all(axis=1))
-
-    # Where blocks are narrower than a label, take every second one, or fourth, and the goals.
     smallest = SMALLEST * min(text_size, 1) * max(1, 0.8 * scale)
-    stride = 2 ** np.ceil(np.log2(np.maximum(2.7 * smallest / room[shown], 1))).astype(int)
-    in_step = ((cells[shown] - floor.world.level.start)[:, ::2] % stride[:, None] == 0).all(axis=1)
-    shown = shown[in_step | floor.world.mdp.goal[floor.states[shown]]]
-    shown = shown[np.argsort(-room[shown], kind="stable")[:MOST]]
+    strides = 2 ** np.ceil(np.log2(np.maximum(2.7 * smallest / room[shown], 1))).astype(int)
+    if camera.is_among_the_blocks:
+        is_wanted = room[shown] > camera.focal / RIDING_REACH
+    elif route and route.world.cells is floor.world.cells and strides.max(initial=1) > 1:
+        is_wanted = _milestones(floor.states[shown], strides, route)
+    else:  # where blocks are narrower than a label, every second one, or fourth
+        is_wanted = ((cells[shown] - floor.world.level.start)[:, ::2].T % strides == 0).all(axis=0)
+    is_thinned = not (is_wanted.all() or camera.is_among_the_blocks)
+    shown = shown[is_wanted | floor.world.mdp.goal[floor.states[shown]]]
+    shown = shown[np.argsort(-room[shown], kind="stable")[: 4 * MOST]]
     floating = floor.ground.centres(cells[shown], lift=0.05) + FLOAT * camera.axes[1]
-    shown = shown[~floor.ground.hides(floating, camera.eye)]
+    if floor.ground.rise is not None:
+        porthole = None
+    shown = shown[~Sight(floor.ground, camera, porthole).hides(floating)][:MOST]
 
     least = float(room[shown].min(initial=camera.focal if len(shown) else 1))
     height = max(smallest, min(0.25 * least, LARGEST * scale) * text_size)
@@ -66,7 +91,18 @@ def find_spots(floor: Floor, camera: Camera, scale: float, text_size: float) -> 
         round(smallest),
         READABLE * scale * min(text_size, 1),
         text_size,
-        bool(stride.max(initial=1) > 1),
+        is_thinned,
         float(room[shown].max(initial=0)),
         Box(*(low - least / 2), *(high - low + least)),
     )
+
+
+def _milestones(states: Ints, strides: Ints, route: Route) -> Bools:
+    """A few along the route, counted back from its end so that they stay where they are.
+
+    A grid of sparse numbers would bury a maze, and say nothing of the way through it.
+    """
+    if np.median(strides) == 1:
+        return strides == 1
+    apart = max(2 * int(strides.max()), len(route.states) // MOST_MILESTONES // 8 * 8)
+    return np.isin(states, route.states[-1 - apart :: -apart])

@@ -34,6 +34,7 @@ class Stage:
         self.slots: dict[tuple[str, str], _Slot] = {}
         self.textures: WeakKeyDictionary[Texture, tuple[Any, int]] = WeakKeyDictionary()
         self.aimed_by: Camera | None = None
+        self.fog = p3d.Fog("fog")
 
     def _view(self, lens: Any, sort: int) -> tuple[Any, Any]:
         # Minecraft's axes as they are: y up, right-handed. So nothing has to be flipped.
@@ -48,6 +49,7 @@ class Stage:
     def show(self, frame: Frame) -> None:
         if frame.camera is not self.aimed_by:
             self._aim(frame.camera)
+        self._set_fog(frame)
         for gone in self.slots.keys() - {
             (name, layer.kind) for name, layer in frame.layers.items()
         }:
@@ -57,6 +59,14 @@ class Stage:
             if key not in self.slots:
                 self.slots[key] = _Slot(self.roots.get(layer.kind, self.roots["world"]), layer)
             self.slots[key].show(layer, order, layer.texture and self._copy_of(layer.texture))
+
+    def _set_fog(self, frame: Frame) -> None:
+        if (reach := frame.camera.fog) is None:
+            self.roots["world"].clear_fog()
+            return
+        self.fog.set_color(*frame.horizon[:3])
+        self.fog.set_linear_range(0.5 * reach, 0.95 * reach)
+        self.roots["world"].set_fog(self.fog)
 
     def _copy_of(self, texture: Texture) -> Any:
         copy, version = self.textures.get(texture) or (p3d.Texture(), -1)
@@ -91,7 +101,7 @@ class Stage:
         lens.set_film_size(width, height)
         lens.set_focal_length(camera.focal)
         lens.set_film_offset(width / 2 - camera.centre[0], camera.centre[1] - height / 2)
-        lens.set_near_far(camera.distance / 8, camera.far)
+        lens.set_near_far(camera.near, camera.far)
 
         for flat in (self.cameras["cover"], self.cameras["screen"]):
             lens = flat.node().get_lens()
@@ -112,9 +122,15 @@ class _Slot:
         self.quads: Quads | None = None
         self.texture: Any = None
         self.order, self.sampler = -1, _sampler(layer)
-        if layer.kind in ("decal", "screen"):
+        if layer.kind in ("decal", "x-ray", "screen"):
             self.path.set_transparency(p3d.TransparencyAttrib.M_alpha)
             self.path.set_depth_write(False)
+        if layer.kind in ("x-ray", "mask"):
+            self.path.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_always))
+        if layer.kind in ("x-ray", "sky"):
+            self.path.set_fog_off()
+        if layer.kind == "mask":
+            self.path.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
         if layer.kind == "cutout":
             self.path.set_attrib(p3d.AlphaTestAttrib.make(p3d.RenderAttrib.M_greater, 0.5))
         self.path.set_attrib(p3d.ColorAttrib.make_vertex())

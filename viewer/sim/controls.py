@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from valuecraft.viewer.sim import lesson_recorder, save_prompts
+from valuecraft.viewer.sim import following, lesson_recorder, save_prompts
 from valuecraft.viewer.sim.activities.activity import Group
 from valuecraft.viewer.sim.activities.table import ACTIVITIES
 from valuecraft.viewer.sim.dialogs.help import Help, Pages
@@ -18,6 +18,7 @@ OVERLAYS = {
     "values": ("v", "Values: show or hide them"),
     "heat": ("h", "Heat: values as colours"),
     "arrows": ("a", "Arrows: the policy"),
+    "route": ("shift+a", "Route: the way to the goal"),
     "rewards": ("r", "Rewards: what blocks pay"),
     "names": ("n", "Names of the blocks"),
     "q": ("q", "Q: the value of each action"),
@@ -53,8 +54,14 @@ def _show(sim: Simulation) -> Group:
         Button(name.title(), partial(display.toggle, name), tip, (key,), display.shows(name))
         for name, (key, tip) in OVERLAYS.items()
     ]
-    cutaway = Button("Cutaway", game.next_cutaway, "Cutaway: the next floor", ("c",))
-    return Group("Show", [*buttons, cutaway], stays_open=True)
+    if (survey := game.shown.survey).cuts or survey.is_maze:
+        is_off = game.cutaway.roof != "on"
+        tip = "Take the roof off, or put it back"
+        buttons += [
+            Button("Roof", game.toggle_roof, tip, ("c",), is_off, "Roof off"),
+            Button("Next floor", game.next_floor, "Show the next floor", ("shift+c",)),
+        ]
+    return Group("Show", buttons, stays_open=True)
 
 
 def _creeper(sim: Simulation) -> Group:
@@ -92,10 +99,11 @@ def _creeper(sim: Simulation) -> Group:
 
 
 def _camera(sim: Simulation) -> Group:
-    rig, display = sim.game.rig, sim.display
+    rig, display, ride = sim.game.rig, sim.display, partial(following.toggle_riding, sim)
     buttons = [
         Button("Top view", rig.toggle_top_view, "Look straight down", ("t",), rig.from_top),
         Button("Follow", rig.toggle_following, "Close in, and follow", ("enter",), rig.following),
+        Button("Ride", ride, "Ride along, just behind", ("f5", "shift+enter"), bool(rig.rider)),
         Button("Zoom in", partial(rig.zoom, ZOOM_STEP), "Zoom in", ("z",)),
         Button("Zoom out", partial(rig.zoom, 1 / ZOOM_STEP), "Zoom out", ("x",)),
         Button(
@@ -202,7 +210,8 @@ def press(sim: Simulation, key: Key) -> bool:
     buttons = {
         each: button for group in groups(sim) for button in group.buttons for each in button.keys
     }
-    if key.shift and (shifted := name.replace("ctrl+", "ctrl+shift+")) in buttons:
+    modifiers, plus, letter = name.rpartition("+")
+    if key.shift and (shifted := f"{modifiers}{plus}shift+{letter}") in buttons:
         name = shifted
     if name in buttons:
         buttons[name].act()

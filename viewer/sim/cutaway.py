@@ -1,25 +1,82 @@
-"""Where the roof is taken off: over the Creeper, at a chosen floor, or nowhere."""
+"""What is taken away so that the Creeper can be seen: a porthole round it, or the whole roof."""
 
 from typing import Literal, TypeAlias
 
+import numpy as np
+
+from valuecraft.viewer.space.camera import Camera
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.motion import UP
 from valuecraft.viewer.space.survey import Survey
+from valuecraft.world.arrays import Floats
 
-Cutaway: TypeAlias = int | Literal["follow", "off"]
+Roof: TypeAlias = int | Literal["on", "off"]  # or off from a height that the user has chosen
+
 MANY_FLOORS = 6  # with more, stepping through them begins at the Creeper's
+INDOORS, OUTDOORS = 5.0, 2.4  # the porthole's radius, in blocks
+LINGER = 2.5  # seconds that it stays open, so that it does not blink at every eave and tree
+BLOCKS_A_SECOND = 9.0  # at which it opens. It shuts half as fast
 
 
-def after(survey: Survey, cutaway: Cutaway, feet: int) -> tuple[Cutaway, str]:
-    """The next one, and words for it."""
-    cuts = survey.cuts
-    if not cuts and cutaway == "follow" and survey.walled_in.any():
-        return "off", "Cutaway: off"
-    if not cuts and cutaway != "off":
-        return "follow", "Nothing in this level is under a roof."
-    if cutaway == "off":
-        return "follow", "Cutaway: following the Creeper"
-    if cutaway == "follow":
-        cutaway = feet if len(cuts) > MANY_FLOORS else 0
-    for place, cut in enumerate(cuts, start=1):
-        if cut > cutaway:
-            return cut, f"Cutaway: floor {place} of {len(cuts) + 1}"
-    return "off", "Cutaway: off"
+class Cutaway:
+    def __init__(self, survey: Survey) -> None:
+        self.roof: Roof = "off" if survey.first_cut else "on"
+        self.radius = 0.0  # of the porthole
+        self._waist = survey.world.level.start[1] + 1
+        self._ground_floor = 0
+        self._last_needed = {INDOORS: -np.inf, OUTDOORS: -np.inf}
+        self._time: float | None = None
+
+    @property
+    def waist(self) -> int:
+        """The height at which walls come down to that of the one who is followed."""
+        return self._waist
+
+    def cut(self, headroom: int) -> int | None:
+        """The lowest height that is taken off everywhere."""
+        if self.roof == "off":
+            return max(self._waist, self._ground_floor + 1) + headroom
+        return None if self.roof == "on" else self.roof
+
+    def follow(
+        self, survey: Survey, ground: Ground, camera: Camera, feet: Floats, time: float
+    ) -> None:
+        """At first it is at once as it should be, and from then on it changes smoothly."""
+        x, y, z = np.clip(feet + UP * 0.3, 0, np.subtract(survey.whole.shape, (1, 0, 1))).astype(
+            int
+        )
+        is_indoors = survey.whole.tops[x, z] > y + 1
+        is_walled_in = ground.hides(feet[None] + UP * [[0.5], [1.1]], camera.eye)
+        # A step down keeps the cut where it is, unless that would leave the Creeper hidden.
+        is_lost = y + 2 < self._waist or (is_indoors and is_walled_in.all())
+        if y >= self._waist or (is_lost and feet[1] % 1 == 0):
+            self._waist = int(y) + 1
+        if is_indoors:
+            self._ground_floor = min(self._ground_floor, int(y))
+        if is_walled_in.all():
+            self._last_needed[INDOORS if is_indoors else OUTDOORS] = time
+        needed = [size for size, when in self._last_needed.items() if time - when < LINGER]
+        change = BLOCKS_A_SECOND * (np.inf if self._time is None else time - self._time)
+        wanted = max(needed, default=0.0)
+        self.radius = float(np.clip(wanted, self.radius - change / 2, self.radius + change))
+        self._time = time
+
+    def toggle_roof(self, survey: Survey) -> str:
+        self.roof = "off" if self.roof == "on" else "on"
+        roofed = survey.world.cells[(survey.ceilings > 0) & ~survey.stranded, 1]
+        # Until the Creeper is indoors, the cut stays above the floor that it is making for.
+        self._ground_floor = int(np.bincount(roofed, minlength=1).argmax())
+        return f"Roof {self.roof}"
+
+    def next_floor(self, survey: Survey) -> str:
+        cuts = survey.cuts
+        if isinstance(self.roof, int):
+            last = self.roof
+        else:
+            last = self._waist - 1 if len(cuts) > MANY_FLOORS else 0
+        for place, cut in enumerate(cuts, start=1):
+            if cut > last:
+                self.roof = cut
+                return f"Floor {place} of {len(cuts) + 1}"
+        self.roof = "on"
+        return "Roof on"

@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from valuecraft.viewer.sim import fields, tables
+from valuecraft.viewer.sim import fields, following, tables
 from valuecraft.viewer.sim.animation import actors_of
 from valuecraft.viewer.sim.bar import bar
 from valuecraft.viewer.sim.dialogs.menu import Menu
 from valuecraft.viewer.sim.equation_text import Working
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.viewer.sim.status_bar import status_bar
-from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.view import View
 from valuecraft.viewer.view.actors import Actors
 from valuecraft.viewer.view.field import Field
@@ -40,17 +39,21 @@ QUICK_STATES = 5000  # in no more than this, a field is made within the frame
 def view_of(sim: Simulation) -> View:
     game, display, activity = sim.game, sim.display, sim.activity
     brush, world = activity.brush, game.world
-    cut = game.cut(headroom=1 if brush else 0)  # a builder must see all of what is in the way
-    field, (working, is_docked) = _field(sim, cut), _working(sim)
+    ground, rig, feet = following.ground(sim), game.rig, following.feet(sim)
+    field, (working, is_docked) = _field(sim, ground.cut), _working(sim)
     return View(
         display.size,
         display.text_size,
         display.time,
         is_plain=display.presenting,
-        ground=game.cache(Ground, keep=2)(activity.level, cut),
+        ground=ground,
         framed=game.framed,
-        orbit=game.rig.orbit,
-        actors=_actors(sim, field),
+        orbit=rig.orbit,
+        ride=rig.rider.ride(feet) if rig.rider else None,
+        porthole=following.porthole(sim),
+        followed_height=game.cutaway.waist if rig.rider or rig.following else None,
+        actors=_actors(sim),
+        route=game.route() if "route" in display.overlays else None,
         ghost=brush.ghost(activity.level) if brush else None,
         field=field,
         flash=max(0.0, 1 - (display.time - game.changed_at) / FLASH_SECONDS),
@@ -65,7 +68,8 @@ def view_of(sim: Simulation) -> View:
 
 def _field(sim: Simulation, cut: int | None) -> Field:
     game, overlays = sim.game, sim.display.overlays
-    if "values" in overlays and sim.display.is_far:  # too far for numbers, so heat stands in
+    # Too far off for numbers, heat stands in for them. On a build, the route does that.
+    if "values" in overlays and sim.display.is_far and _suits_heat(sim):
         overlays |= {"heat"}
     lens = fields.Lens(overlays, cut)
     call = sim.activity.field(lens) or sim.base.field(lens)
@@ -74,19 +78,24 @@ def _field(sim: Simulation, cut: int | None) -> Field:
     is_quick = game.world.mdp.n_states <= QUICK_STATES
     if field := game.field.follow(call or partial(fields.values, lens, game.shown), is_quick):
         return field
-    surveyed = lens._replace(cut=game.shown.survey.cut_over([game.world.mdp.start]))
+    surveyed = lens._replace(cut=game.shown.survey.first_cut)
     return game.cache(fields.bare)(surveyed, game.shown)  # until the first is ready
 
 
-def _actors(sim: Simulation, field: Field) -> Actors:
+def _suits_heat(sim: Simulation) -> bool:
+    """Or whether the point is to watch values being worked out."""
+    return sim.game.world.level.from_map or sim.game.shown is not sim.game.live.solved
+
+
+def _actors(sim: Simulation) -> Actors:
     game, facing = sim.game, float(np.radians(sim.game.rig.orbit.yaw))
-    goals = field.floor.world.cells[field.floor.goals[:MOST_PLAYERS]]
+    goals = game.world.cells[game.shown.survey.goals[:MOST_PLAYERS]]
     actors = actors_of(game.playback, goals, facing, sim.display.time)
     if player := sim.activity.player:
         actors = replace(actors, players=[player])
     if game.crowd:
         return replace(actors, creeper=None, crowd=game.crowd.poses())
-    return replace(actors, crowd=sim.base.company)
+    return sim.base.cast(replace(actors, crowd=sim.base.company), facing)
 
 
 def _working(sim: Simulation) -> tuple[Working | None, bool]:

@@ -11,16 +11,17 @@ from valuecraft.agents.solve import Solution
 from valuecraft.teaching.scene import Scene
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.jobs import Job
-from valuecraft.viewer.sim import cutaway
 from valuecraft.viewer.sim.crowd import Crowd
+from valuecraft.viewer.sim.cutaway import Cutaway
 from valuecraft.viewer.sim.display import Display
 from valuecraft.viewer.sim.document import Document
 from valuecraft.viewer.sim.host import Host
 from valuecraft.viewer.sim.live_solution import LiveSolution
 from valuecraft.viewer.sim.playback import SPEEDS, Playback
 from valuecraft.viewer.sim.rig import Rig
+from valuecraft.viewer.sim.route import RouteFinder
 from valuecraft.viewer.sim.solved import Solved
-from valuecraft.viewer.space.survey import TALL
+from valuecraft.viewer.view.actors import Route
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.blocks import Cell
 from valuecraft.world.level import VARIABLE_RULES, Level
@@ -50,7 +51,7 @@ class Game:
         self.framed = solved.survey  # what the camera fits, which a small edit does not change
         self.rig = Rig(level.blocks.shape, solved.survey.first_orbit)
         self.rig.orbit = self.rig.wanted = replace(self.rig.home, **scene.camera)
-        self.cutaway: cutaway.Cutaway = "follow"
+        self.cutaway, self.routes = Cutaway(solved.survey), RouteFinder(host.workers)
 
         self.field: Job[Field] = Job(host.workers)
         self._odds: Job[Odds] = Job(host.workers)
@@ -104,13 +105,18 @@ class Game:
         elif not self.playback.paused:
             self.crowd.advance(seconds * self.playback.speed)
 
-    def state_at(self, cell: Cell | None) -> int | None:
-        states = self.world.state_at
-        if cell is None or any(
-            place >= side for place, side in zip(cell, states.shape, strict=True)
-        ):
+    def state_on(self, block: Cell) -> int | None:
+        """Where the Creeper would stand on a block, or on the pillar that it is part of."""
+        x, y, z = block
+        states, terrain = self.world.state_at, self.world.terrain
+        if x >= states.shape[0] or z >= states.shape[2]:
             return None
-        return None if states[cell] == NO_STATE else int(states[cell])
+        for feet in range(y, states.shape[1]):
+            if states[x, feet, z] != NO_STATE:
+                return int(states[x, feet, z])
+            if not (terrain.solid[x, feet, z] or terrain.liquid[x, feet, z]):
+                break
+        return None
 
     def start_from(self, state: int) -> None:
         self.crowd = None
@@ -138,20 +144,14 @@ class Game:
         keeps = self.pinned is None or self.hovered not in (None, self.pinned)
         self.pinned = wanted if keeps else None
 
-    def cut(self, headroom: int) -> int | None:
-        """The lowest height that is taken off."""
-        if self.cutaway != "follow":
-            return None if self.cutaway == "off" else self.cutaway
-        size, rig = self.world.level.blocks.shape, self.rig
-        if size[1] > TALL and max(size) > 64 * rig.orbit.zoom and not rig.following:
-            return None  # from afar, the outside of a large building says more than a slice of it
-        cut = self.shown.survey.cut_over(self.playback.touching)
-        return cut and cut + headroom
+    def toggle_roof(self) -> None:
+        self.display.say(self.cutaway.toggle_roof(self.shown.survey))
 
-    def next_cutaway(self) -> None:
-        feet = self.world.cell(self.playback.standing)[1]
-        self.cutaway, words = cutaway.after(self.shown.survey, self.cutaway, feet)
-        self.display.say(words)
+    def next_floor(self) -> None:
+        self.display.say(self.cutaway.next_floor(self.shown.survey))
+
+    def route(self) -> Route | None:
+        return self.routes.route(self.shown, self.playback.standing)
 
     @property
     def can_have_odds(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from valuecraft.viewer.sim.ride import Rider
 from valuecraft.viewer.space.camera import NEAREST, PITCHES, Camera, Orbit
 from valuecraft.world.arrays import Floats
 
@@ -16,17 +17,25 @@ class Rig:
         self.level_shape = level_shape  # which limits panning and zooming
         self.home = self.orbit = self.wanted = home
         self.following = self._closing_in = False
+        self.rider: Rider | None = None
 
     def advance(self, seconds: float, level_shape: tuple[int, ...]) -> None:
         self.level_shape = level_shape
-        if self.orbit is not self.wanted:
+        if self.rider:
+            self.orbit = self.rider.orbit
+        elif self.orbit is not self.wanted:
             self.orbit = self.orbit.eased_to(self.wanted, 1 - np.exp(-14 * seconds))
 
     def turn(self, yaw: float, pitch: float) -> None:
-        self.wanted = self.wanted.turned(yaw, pitch)
+        if self.rider:
+            self.rider.glance += yaw
+        else:
+            self.wanted = self.wanted.turned(yaw, pitch)
 
     def pan(self, camera: Camera, right: float, down: float) -> None:
         """Slide the ground by so many pixels, but never so far that the level is lost."""
+        if self.rider:
+            return
         self.following = False
         across, _, forward = camera.axes
         ahead = np.cross((0, 1, 0), across) / max(-forward[1], 0.4)
@@ -36,7 +45,16 @@ class Rig:
         x, _, z = np.clip(pan, -reach, reach).tolist()
         self.wanted = replace(self.wanted, pan_x=x, pan_z=z)
 
+    def mount(self, rider: Rider) -> None:
+        self.rider, self.orbit = rider, rider.orbit
+
+    def dismount(self) -> None:
+        """Back to the view as it was."""
+        if self.rider:
+            self.rider, self.orbit = None, self.wanted
+
     def toggle_following(self) -> None:
+        self.dismount()
         self.following = self._closing_in = not self.following
         if not self.following:
             self.wanted = Orbit(self.wanted.yaw, self.wanted.pitch)
@@ -51,6 +69,9 @@ class Rig:
             self.wanted, self._closing_in = replace(self.wanted, zoom=max(zoom, 1)), False
 
     def zoom(self, factor: float) -> None:
+        if self.rider:
+            self.rider.zoom = float(np.clip(self.rider.zoom * factor, 0.4, 4))
+            return
         zoom = np.clip(self.wanted.zoom * factor, WIDEST_ZOOM, 1 + max(self.level_shape) / 2.5)
         self.wanted = replace(self.wanted, zoom=float(zoom))
 
@@ -59,8 +80,10 @@ class Rig:
         return self.wanted.pitch == PITCHES[1]
 
     def toggle_top_view(self) -> None:
+        self.dismount()
         pitch = self.home.pitch if self.from_top else PITCHES[1]
-        self.wanted = replace(self.wanted, yaw=0.0, pitch=pitch)
+        self.wanted = replace(self.wanted, yaw=self.home.yaw if self.from_top else 0.0, pitch=pitch)
 
     def reset(self) -> None:
         self.wanted, self.following = self.home, False
+        self.dismount()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from valuecraft.levels.reader import decode_level
 from valuecraft.levels.template import TEMPLATE
-from valuecraft.teaching.scene import Scene
+from valuecraft.teaching.scene import DEFAULT_OVERLAYS, Scene
 from valuecraft.viewer.jobs import Job, Work
 from valuecraft.viewer.sim import library, save_prompts
 from valuecraft.viewer.sim.activities.activity import Activity
@@ -23,6 +23,8 @@ from valuecraft.viewer.sim.staging import Staged, stage
 from valuecraft.world.level import Level
 from valuecraft.world.world import build_world
 
+WIDEST_READABLE = 20  # blocks
+
 
 class Simulation:
     def __init__(self, staged: Staged, host: Host) -> None:
@@ -31,6 +33,8 @@ class Simulation:
         self._opening: Job[Staged] = Job(host.workers)
         self._folders = [Path(), library.own_folder()]  # where the user's own files are looked for
         self.show(staged)
+        if staged.scene.overlays is DEFAULT_OVERLAYS and staged.scene.panels is None:
+            self._offer_the_route()
         if host.is_interactive:
             host.workers.complain = self.display.say
 
@@ -49,6 +53,13 @@ class Simulation:
         if scene.crowd:
             game.toggle_crowd()
         game.changed_at = -float("inf")  # nothing flashes as it opens
+
+    def _offer_the_route(self) -> None:
+        """It is on at first, unless the whole way can be read off the arrows."""
+        survey = self.game.shown.survey
+        self.display.overlays -= {"route"}
+        if survey.cuts or max(survey.whole.shape[::2]) > WIDEST_READABLE:
+            self.display.overlays |= {"route"}
 
     @property
     def activity(self) -> Activity:
@@ -175,6 +186,7 @@ class Simulation:
             old, top = self.game.playback, self.top
             self.lesson.close()
             self._replace(ready)
+            self._offer_the_route()
             self.scene = replace(self.scene, panels=None)
             self.game.playback.paused = old.paused
             if old.driver is None and old.speed in SPEEDS:

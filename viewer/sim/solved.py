@@ -42,7 +42,7 @@ def solve(world: World, survey: Survey | None = None) -> Work[Solved]:
     except UnboundedError as error:
         solution, problem = run_planner(world.mdp, options, SWEEPS_IF_UNBOUNDED), str(error)
     survey = survey or Survey(world)
-    survey.floor(survey.cut_over([world.mdp.start]))
+    survey.floor(survey.first_cut)
     return Solved(world, survey, solution, problem).showing(solution)
 
 

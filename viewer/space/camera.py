@@ -10,6 +10,7 @@ from valuecraft.world.arrays import Floats
 
 PITCHES = (12.0, 90.0)
 NEAREST = 4.0  # blocks from the camera to what it looks at
+FOG = 44.0  # blocks that can be seen, when riding along
 
 
 class Box(NamedTuple):
@@ -69,6 +70,11 @@ class Orbit:
         return np.array([right, np.cross(right, forward), forward])
 
 
+class Ride(NamedTuple):
+    pivot: tuple[float, float, float]  # over the head of whoever is followed
+    boom: float  # how far behind that the camera is
+
+
 @dataclass(frozen=True, eq=False)
 class Camera:
     eye: Floats
@@ -79,6 +85,15 @@ class Camera:
     distance: float  # to what it looks at
     far: float
     orbit: Orbit
+    fog: float | None = None  # how far off it hides everything
+
+    @property
+    def near(self) -> float:
+        return 0.1 if self.is_among_the_blocks else self.distance / 8
+
+    @property
+    def is_among_the_blocks(self) -> bool:
+        return self.fog is not None
 
     def project(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """Each point's pixel, and the pixels that one block spans there: 0 behind the camera."""
@@ -111,3 +126,11 @@ def frame(points: Floats, orbit: Orbit, size: tuple[int, int], area: Box) -> Cam
     centre = area.left + area.width / 2, area.top + area.height / 2
     far = distance + 4 * fitted + 150
     return Camera(focus - axes[2] * distance, axes, focal, centre, size, distance, far, orbit)
+
+
+def behind(ride: Ride, orbit: Orbit, size: tuple[int, int], area: Box) -> Camera:
+    """With a wide lens, as in Minecraft."""
+    axes, focal = orbit.axes(), 0.8 * max(area.height, area.width / 2.2)
+    centre = area.left + area.width / 2, area.top + 0.42 * area.height
+    eye = ride.pivot - axes[2] * ride.boom
+    return Camera(eye, axes, focal, centre, size, ride.boom, 400, orbit, FOG)

@@ -1,4 +1,4 @@
-"""A level's blocks, less those that are cut away, and what a ray meets in them."""
+"""A level's blocks, less those that are cut away: where feet rest on them, and what a ray meets."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,22 +8,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from valuecraft.viewer.space.camera import Camera
-from valuecraft.viewer.space.motion import centres_of
+from valuecraft.viewer.space.motion import UP, centres_of
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.blocks import Cell, Matter
+from valuecraft.world.blocks import Block, Cell, Matter
+from valuecraft.world.compass import COMPASS
 from valuecraft.world.level import Level
 
-OPAQUE = (Matter.SOLID, Matter.LIQUID)
-FURTHEST_SHADOW = 24  # blocks; what is further from a label than this is not tested for hiding it
+FURTHEST_SHADOW = 36  # blocks; what is further from a point than this is not tested for hiding it
+SHADOW_STEP = 0.25
+SLIMMEST = 0.12  # a thin thing is this much thicker, to a pointer
 
 
 class Aim(NamedTuple):
     block: Cell  # the one pointed at
     beside: Cell  # the cell against the face pointed at
+    looking: str = "north"  # the side of the compass that is up the screen
+    is_high: bool = False  # the point is in the upper half of its cell
 
 
-def opaque_kinds(level: Level) -> Bools:
-    return level.table(lambda block: block.matter in OPAQUE)
+def is_bulky(block: Block) -> bool:
+    """Whether it can be a floor or a roof."""
+    return block.matter in (Matter.SOLID, Matter.LIQUID) and not block.shape.arms
+
+
+def is_opaque(block: Block) -> bool:
+    return is_bulky(block) and (block.look or block.name) != "glass"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,78 +48,163 @@ class Ground:
     @cached_property
     def tops(self) -> Ints:
         """[x, z]: the height of the first cell under the open sky."""
-        opaque = opaque_kinds(self.level)[self.level.blocks[:, : self.cut]]
-        return np.where(opaque.any(axis=1), opaque.shape[1] - opaque[:, ::-1].argmax(axis=1), 0)
+        bulky = self.level.table(is_bulky)[self.level.blocks[:, : self.cut]]
+        return np.where(bulky.any(axis=1), bulky.shape[1] - bulky[:, ::-1].argmax(axis=1), 0)
+
+    # Where things rest.
 
     def centres(self, cells: ArrayLike, lift: float = 0.0) -> Floats:
-        points = centres_of(np.reshape(cells, (-1, 3)), lift)
-        return points if self.rise is None else points + self.rise_at(points)
+        points = centres_of(np.reshape(cells, (-1, 3)))
+        return points + UP * lift + self.lift_at(points)
 
-    def riding(self, place: Floats) -> Floats:
-        """Where a figure is, going smoothly from the top of one column to the next."""
-        if self.rise is None:
-            return place
+    def riding(self, places: Floats) -> Floats:
+        """Where figures are, going smoothly from the top of one block to the next."""
+        if self.is_even:
+            return places
         around = np.linspace(-0.4, 0.4, 9)[:, None, None] * np.eye(3)[[0, 2]]
-        return place + self.rise_at(place + around).mean(axis=(0, 1))
+        return places + self.lift_at(places[..., None, None, :] + around).mean(axis=(-3, -2))
 
-    def rise_at(self, points: Floats) -> Floats:
-        assert self.rise is not None
-        x, z = (
-            points[..., a].astype(int).clip(0, n - 1)
-            for a, n in zip((0, 2), self.rise.shape, strict=True)
-        )
-        return self.rise[x, z][..., None] * (0, 1, 0)
+    @property
+    def is_even(self) -> bool:
+        """Whether all feet rest on the floors of their cells."""
+        return self.rise is None and not self._footings.any()
+
+    def lift_at(self, points: Floats) -> Floats:
+        """From the floor of a cell, down to a slab, up to a carpet, or up to a value's column."""
+        lift = np.zeros(points.shape[:-1])
+        if self.is_even:
+            return lift[..., None] * UP
+        blocks, (in_it, under_it) = self.level.blocks, self._footings
+        x, y, z = np.moveaxis(np.floor(points + UP / 2).astype(int), -1, 0)
+        width, height, depth = blocks.shape
+        x, z = x.clip(0, width - 1), z.clip(0, depth - 1)
+        own = in_it[blocks[x, y.clip(0, height - 1), z]] * (y < height)
+        below = under_it[blocks[x, (y - 1).clip(0, height - 1), z]] * (y <= height)
+        lift += np.where(own > 0, own, below)
+        if self.rise is not None:
+            lift += self.rise[x, z]
+        return lift[..., None] * UP
+
+    @cached_property
+    def _footings(self) -> Floats:
+        """[in the feet's cell or under it, block]: how far its top is from the cell's floor."""
+        low, high = self._bounds.swapaxes(0, 1)
+        is_level = (high - low)[:, ::2].min(axis=1) == 1
+        is_solid = self.level.table(lambda block: block.matter == Matter.SOLID)
+        is_air = self.level.table(lambda block: block.matter == Matter.AIR)
+        top = high[:, 1]
+        return np.array([top * (is_air & (top < 0.5)), (top - 1) * is_solid]) * is_level
+
+    @cached_property
+    def _bounds(self) -> Floats:
+        """[block, low or high, axis], within its cell."""
+        return np.array(list(map(_bounds_of, self.level.palette)))
+
+    # What rays meet.
 
     def hides(self, points: Floats, eye: Floats) -> Bools:
         """Whether a block stands between each point and the eye."""
-        step = 0.15 if len(points) < 200 else 0.4
-        return self._first_hits(points, eye - points, step, FURTHEST_SHADOW)[0]
+        return np.isfinite(self.clearance(points, eye - points))
+
+    def clearance(self, origins: Floats, rays: Floats) -> Floats:
+        """How far each ray goes before an opaque block; ∞ if it gets to its end."""
+        lengths = np.linalg.norm(rays, axis=1)
+        ways, found = rays / lengths[:, None], np.full(len(rays), np.inf)
+        ceiling = self.shape[1] + (0 if self.rise is None else self.rise.max())
+        going, stretch = np.arange(len(rays)), 4.0
+        # A stretch at a time, since most are soon stopped, or soon in the sky.
+        for start in np.arange(0, FURTHEST_SHADOW, stretch):
+            is_aloft = (origins[going, 1] + start * ways[going, 1] > ceiling) & (ways[going, 1] > 0)
+            if not len(going := going[~is_aloft & (lengths[going] > start)]):
+                break
+            along = np.arange(start + SHADOW_STEP / 2, start + stretch, SHADOW_STEP)
+            points = origins[going, None] + along[:, None] * ways[going, None]
+            hits = self._is_opaque_at(self._lowered(points)) & (along < lengths[going, None])
+            is_stopped = hits.any(axis=1)
+            found[going[is_stopped]] = along[hits[is_stopped].argmax(axis=1)]
+            going = going[~is_stopped]
+        return found
+
+    def _is_opaque_at(self, points: Floats) -> Bools:
+        cells, blocks, inside = self._blocks_at(points)
+        low, high = self._opaque_heights
+        height = points[..., 1] - cells[..., 1]
+        return inside & (low.take(blocks) <= height) & (height < high.take(blocks))
+
+    @cached_property
+    def _opaque_heights(self) -> Floats:
+        return (self._bounds[:, :, 1] * self.level.table(is_opaque)[:, None]).T
 
     def block_at(self, camera: Camera, pixel: tuple[float, float]) -> Cell | None:
-        hit, cells = self._first_hits(camera.eye[None], camera.rays([pixel]), step=0.02)
-        return tuple(cells[0].tolist()) if hit[0] else None
-
-    def aim(self, camera: Camera, pixel: tuple[float, float]) -> Aim | None:
-        """For editing, the foot of a fence can be pointed at too, and so can the mouth of a pit."""
-        level = self.level
-        [points], [cells], [inside] = self._walk(camera.eye[None], camera.rays([pixel]), step=0.02)
-        matter = level.table(lambda block: block.matter)[level.blocks[tuple(cells.T)]]
-        is_fence = (matter == Matter.FENCE) & (points[:, 1] % 1 < 0.3)
-        for hit in np.flatnonzero(
-            inside & (np.isin(matter, OPAQUE) | is_fence | (cells[:, 1] == 0))
-        )[:1]:
-            block, offset = cells[hit], points[hit] - cells[hit] - 0.5
-            face = np.abs(offset).argmax()
-            beside = block + (np.arange(3) == face) * int(np.sign(offset[face]))
-            if beside.min() < 0 or (beside[::2] >= self.shape[::2]).any():
-                beside = block + np.array([0, 1, 0])
-            return Aim(tuple(block.tolist()), tuple(beside.tolist()))
+        """The floor, the wall or the ladder that is seen there."""
+        points = self._points_along(camera, pixel)
+        holds = self.level.table(lambda block: is_bulky(block) or block.shape.holds)
+        for hit in np.flatnonzero(self._is_in(points, holds, margin=0))[:1]:
+            return tuple(np.floor(points[hit]).astype(int).tolist())
         return None
 
-    def _first_hits(
-        self, origins: Floats, rays: Floats, step: float, reach: float = np.inf
-    ) -> tuple[Bools, Ints]:
-        """Does each ray meet a block, and which?"""
-        _, cells, inside = self._walk(origins, rays, step, reach)
-        blocks = self.level.blocks[cells[..., 0], cells[..., 1], cells[..., 2]]
-        hits = inside & opaque_kinds(self.level)[blocks]
-        return hits.max(axis=1), cells[np.arange(len(cells)), hits.argmax(axis=1)]
+    def aim(self, camera: Camera, pixel: tuple[float, float]) -> Aim | None:
+        """For editing, any block can be pointed at, and so can the mouth of a pit."""
+        points = self._points_along(camera, pixel)
+        cells, _, inside = self._blocks_at(points)
+        is_something = self.level.table(lambda block: not block.is_empty)
+        meets = self._is_in(points, is_something, SLIMMEST) | (inside & (cells[:, 1] == 0))
+        for hit in np.flatnonzero(meets)[:1]:
+            block = cells[hit]
+            low, high = self._bounds[self.level.blocks[tuple(block)]]
+            if (high <= low).any():  # a pit
+                low, high = np.zeros(3), np.ones(3)
+            offset = points[hit] - block - (low + high) / 2
+            face = (np.abs(offset) - (high - low) / 2).argmax()
+            beside = block + (np.arange(3) == face) * int(np.sign(offset[face]))
+            if beside.min() < 0 or (beside[::2] >= self.shape[::2]).any():
+                beside = block + UP
+            looking, is_high = COMPASS[camera.orbit.direction(0)], bool(points[hit, 1] % 1 > 0.5)
+            return Aim(tuple(block.tolist()), tuple(beside.tolist()), looking, is_high)
+        return None
 
-    def _walk(
-        self, origins: Floats, rays: Floats, step: float, reach: float = np.inf
-    ) -> tuple[Floats, Ints, Bools]:
-        """[ray, step]: points along the rays, their cells, and which are within the level's box."""
-        shape = np.array(self.shape)
-        ceiling = np.add(shape, (0, 0 if self.rise is None else self.rise.max(), 0))
-        rays = rays / np.linalg.norm(rays, axis=1, keepdims=True) + 1e-12
-        walls = np.array([-origins / rays, (ceiling - origins) / rays])
-        enter = np.maximum(walls.min(axis=0).max(axis=1), 0)
-        length = min((walls.max(axis=0).min(axis=1) - enter).max(initial=0), reach)
-        along = enter[:, None] + np.arange(step / 2, length + step, step)
-        points = origins[:, None] + along[..., None] * rays[:, None]
-        if self.rise is not None:
-            heights = points[..., 1]
-            heights[:] = np.maximum(heights - self.rise_at(points)[..., 1], np.minimum(heights, 0))
+    def _is_in(self, points: Floats, counts: Bools, margin: float) -> Bools:
+        cells, blocks, inside = self._blocks_at(points)
+        low, high = self._bounds[blocks].swapaxes(0, 1)
+        within = (low - margin <= points - cells) & (points - cells <= high + margin)
+        return inside & counts[blocks] & within.all(axis=1)
+
+    def _blocks_at(self, points: Floats) -> tuple[Ints, Ints, Bools]:
+        """Their cells, the blocks there, and which of them are within the level's box."""
         cells = np.floor(points).astype(np.int32)
-        within = np.minimum(np.maximum(cells, 0), shape - 1)
-        return points, within, (within == cells).all(axis=2)
+        (x, y, z), (width, height, depth) = np.moveaxis(cells.view(np.uint32), -1, 0), self.shape
+        inside = (x < width) & (y < height) & (z < depth)  # unsigned, a negative number is huge
+        places = (x * self.level.blocks.shape[1] + y) * depth + z
+        return cells, self.level.blocks.take(places * inside), inside
+
+    def _points_along(self, camera: Camera, pixel: tuple[float, float]) -> Floats:
+        """Of the part of a pixel's ray that is within the level's box."""
+        ray, step = camera.rays(pixel), 0.02
+        ray = ray / np.linalg.norm(ray) + 1e-12
+        far_corner = np.add(self.shape, UP * (0 if self.rise is None else self.rise.max()))
+        walls = np.array([-camera.eye, far_corner - camera.eye]) / ray
+        enters, leaves = max(walls.min(axis=0).max(), 0), walls.max(axis=0).min()
+        return self._lowered(camera.eye + np.arange(enters + step / 2, leaves, step)[:, None] * ray)
+
+    def _lowered(self, points: Floats) -> Floats:
+        """As they would be if the columns of values were pressed back into the ground."""
+        if self.rise is not None:
+            x, z = (
+                points[..., axis].astype(int).clip(0, side - 1)
+                for axis, side in zip((0, 2), self.rise.shape, strict=True)
+            )
+            heights = points[..., 1]
+            heights[:] = np.maximum(heights - self.rise[x, z], np.minimum(heights, 0))
+        return points
+
+
+def _bounds_of(block: Block) -> Floats:
+    if block.is_empty:
+        return np.zeros((2, 3))
+    if block.form == "fence":  # only its foot, so that the ground behind can be pointed at
+        return np.array([(0, 0, 0), (1, 0.3 - SLIMMEST, 1)])
+    boxes = block.boxes
+    bounds = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+    if block.shape.arms:
+        bounds[:, ::2] = [[0.05], [0.95]]
+    return bounds

@@ -1,13 +1,16 @@
-"""What can be seen of a world: its roofs and walls, and the states that each cutaway uncovers."""
+"""What can be seen of a world: its roofs and walls, and the states under each cutaway."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from valuecraft.viewer.space.camera import Camera, Orbit
+from valuecraft.viewer.space.camera import Orbit
 from valuecraft.viewer.space.features import Features, features_of
-from valuecraft.viewer.space.ground import Ground, opaque_kinds
+from valuecraft.viewer.space.ground import Ground, is_bulky
+from valuecraft.viewer.space.setting import setting_of
+from valuecraft.viewer.space.silhouette import silhouette
+from valuecraft.viewer.space.viewpoint import viewpoint
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.blocks import Cell
 from valuecraft.world.graph import Graph
@@ -21,29 +24,34 @@ STEEP = 76.0  # degrees; enough to see into a corridor
 
 class Survey:
     def __init__(self, world: World) -> None:
-        self.world = world
+        self.world, self.whole = world, Ground(world.level, None)
         self.ceilings = _ceilings(world)
         self.cuts: list[int] = (np.flatnonzero(np.bincount(self.ceilings)[1:]) + 1).tolist()
-        self.walled_in = _walled_in(world)
+        self.is_maze = _is_maze(world)
         self.stranded = _stranded(world)
-        self.bounds = np.array([world.cells.min(axis=0), world.cells.max(axis=0)])
-        self.first_orbit = Orbit(pitch=STEEP) if self.walled_in.any() else Orbit()
+        self.setting = setting_of(self.whole, bool(self.ceilings[world.mdp.start]))
+        self.silhouette = silhouette(world, self.setting)
         self._floors: dict[int | None, Floor] = {}
 
+    @property
+    def first_orbit(self) -> Orbit:
+        if self.first_cut:
+            return Orbit(pitch=62)
+        return Orbit(pitch=STEEP) if self.is_maze else viewpoint(self.whole, self.setting)
+
+    @property
+    def first_cut(self) -> int | None:
+        """Underground there is no outside to see, so it opens with its roof off."""
+        is_roofed = self.ceilings[self.world.mdp.start]
+        is_buried = self.setting.kind == "cave" or (self.is_maze and is_roofed)
+        return self.world.level.start[1] + 1 if is_buried else None
+
     def uncovered(self, cut: int | None) -> Ints:
-        """The states with nothing over them, so one a column at the most."""
+        """The states with nothing over them."""
         shown = self.ceilings == 0
         if cut is not None:
             shown = (shown | (self.ceilings >= cut)) & (self.world.cells[:, 1] <= cut)
         return np.flatnonzero(shown)
-
-    def cut_over(self, occupied: list[int]) -> int | None:
-        """A roof is lifted as the Creeper sets out for it, and put back once it is clear.
-
-        The walls come down to its waist too, or they would hide it.
-        """
-        is_hidden = self.ceilings[occupied].any() or self.walled_in[occupied].all()
-        return int(self.world.cells[occupied, 1].max()) + 1 if is_hidden else None
 
     def floor(self, cut: int | None) -> "Floor":
         floor = self._floors.get(cut) or self._floor(cut)
@@ -51,22 +59,28 @@ class Survey:
         return floor
 
     def _floor(self, cut: int | None) -> "Floor":
-        world, level, uncovered = self.world, self.world.level, self.uncovered(cut)
-        ground, cells = Ground(level, cut), world.cells[uncovered]
-        on_top = np.full(level.blocks.shape[::2], NO_STATE, dtype=np.int32)
-        on_top[cells[:, 0], cells[:, 2]] = uncovered
-        goals = uncovered[level.table(lambda block: block.goal)[level.ground(cells)]]
-        states = uncovered[~self.stranded[uncovered]]
-        return Floor(self, ground, states, on_top, goals, features_of(world, ground, states))
+        world, uncovered = self.world, self.uncovered(cut)
+        ground = self.whole if cut is None else Ground(world.level, cut)
+        on_top = np.full(world.level.blocks.shape[::2], NO_STATE, dtype=np.int32)
+        on_top[world.cells[uncovered, 0], world.cells[uncovered, 2]] = uncovered
+        has = ~self.stranded if cut is None else ~self.stranded & (world.cells[:, 1] <= cut)
+        states = np.flatnonzero(has)
+        return Floor(self, ground, states, has, on_top, features_of(world, ground, states))
+
+    @cached_property
+    def goals(self) -> Ints:
+        """The states that stand on one."""
+        level = self.world.level
+        return np.flatnonzero(level.table(lambda block: block.goal)[level.ground(self.world.cells)])
 
 
 @dataclass(frozen=True, eq=False)
 class Floor:
     survey: Survey
     ground: Ground
-    states: Ints  # those that get overlays, in order
-    on_top: Ints  # [x, z]: the state that is seen there, or NO_STATE
-    goals: Ints  # the states that stand on one
+    states: Ints  # those that get overlays, in order. A roof may hide some from the camera
+    has: Bools  # [state]: whether it is below the cut, and worth showing
+    on_top: Ints  # [x, z]: the state that is seen from straight above, or NO_STATE
     features: Features
 
     @property
@@ -78,11 +92,15 @@ class Floor:
         """The states in which there is a choice to make."""
         return self.states[~self.world.ends[self.states]]
 
+    @cached_property
+    def topmost(self) -> "Floor":
+        """With one state a column."""
+        x, _, z = self.world.cells[self.states].T
+        return replace(self, states=self.states[self.on_top[x, z] == self.states])
+
     def shows(self, cell: Cell) -> bool:
-        x, y, z = cell
-        width, depth = self.on_top.shape
-        state = self.on_top[x, z] if x < width and z < depth else NO_STATE
-        return bool(state != NO_STATE and self.world.cells[state, 1] == y)
+        (x, y, z), (width, depth) = cell, self.on_top.shape
+        return x < width and z < depth and y <= (self.ground.cut or y)
 
     def raised(self, rise: Floats) -> "Floor":
         return replace(self, ground=replace(self.ground, rise=rise))
@@ -90,19 +108,10 @@ class Floor:
     def centres(self, states: Ints, lift: float = 0.0) -> Floats:
         return self.ground.centres(self.world.cells[states], lift)
 
-    def pick(self, camera: Camera, pixel: tuple[float, float]) -> Cell | None:
-        """Where the Creeper would stand, on the block that is seen at a pixel."""
-        if (block := self.ground.block_at(camera, pixel)) is None:
-            return None
-        x, y, z = block
-        above = self.world.state_at[x, y + 1 :, z]
-        above = above[above != NO_STATE]
-        return self.world.cell(above[0]) if len(above) and above[0] == self.on_top[x, z] else None
-
 
 def _ceilings(world: World) -> Ints:
     """For each state, the height of the first block over it, or 0 under the open sky."""
-    filled = opaque_kinds(world.level)[world.level.blocks]
+    filled = world.level.table(is_bulky)[world.level.blocks]
     height = filled.shape[1]
     first_up = np.zeros((height + 1, *filled.shape[::2]), dtype=np.min_scalar_type(height))
     for y in reversed(range(height)):
@@ -112,28 +121,30 @@ def _ceilings(world: World) -> Ints:
 
 
 def _stranded(world: World) -> Bools:
-    """The roofs and treetops of a large level in layers, from which there is no way to a goal.
+    """The roofs and treetops of a level in layers, which have nothing to do with its goal.
 
     Their values would only bury those that matter.
     """
     count, mdp = len(world.cells), world.mdp
-    if LARGE < count <= HUGE and not world.level.from_map:
-        reaches = Graph.of(mdp).can_reach(mdp.goal)[:count]
+    if not world.level.from_map and count <= HUGE:
+        graph = Graph.of(mdp)
+        reaches = graph.can_reach(mdp.goal)[:count]
         if reaches[mdp.start]:
-            return ~reaches & ~world.ends
+            is_start = np.arange(mdp.n_states) == mdp.start
+            is_aloft = world.cells[:, 1] > world.level.start[1] + 1
+            is_roof = is_aloft & ~graph.reached_from(is_start)[:count]
+            is_goal = mdp.goal[:count]
+            return ((~reaches & ~world.ends & (count > LARGE)) | is_roof) & ~is_goal
     return np.zeros(count, dtype=bool)
 
 
-def _walled_in(world: World) -> Bools:
-    """For each state: whether it is on the start's floor, and most of that is beside high walls.
-
-    That is so in a maze, where they would hide the corridors from the camera.
-    """
+def _is_maze(world: World) -> bool:
+    """Whether most of the start's floor is beside high walls, which would hide its corridors."""
     x, y, z = world.cells.T
     feet = world.level.start[1]
     if world.level.from_map:
-        return np.zeros(len(y), dtype=bool)
+        return False
     walls = np.pad(world.terrain.solid[:, feet : feet + 2].all(axis=1), 1)
     x, z = x[y == feet], z[y == feet]
     beside = np.any([walls[x + east, z + south] for east, south in np.ndindex(3, 3)], axis=0)
-    return (y == feet) & (beside.mean() > 0.75)
+    return bool(beside.mean() > 0.75 and len(x) > 0.25 * np.prod(world.level.blocks.shape[::2]))

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from valuecraft.viewer.space.camera import Orbit
+from valuecraft.viewer.space.camera import Orbit, Ride
 from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.sight import Porthole
 from valuecraft.viewer.space.survey import Survey
-from valuecraft.viewer.view.actors import Actors, Ghost
+from valuecraft.viewer.view.actors import Actors, Ghost, Route
 from valuecraft.viewer.view.field import Field
 from valuecraft.viewer.view.panels import Panel
 from valuecraft.world.blocks import Cell
@@ -21,7 +22,11 @@ class View:
     ground: Ground
     framed: Survey  # what the camera fits, which a small edit does not change
     orbit: Orbit
+    ride: Ride | None  # if the camera is riding along
+    porthole: Porthole | None
+    followed_height: int | None  # of whoever the camera keeps to
     actors: Actors
+    route: Route | None
     ghost: Ghost | None
 
     field: Field  # which may be a moment behind the ground

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from valuecraft.viewer.space.motion import Pose
-from valuecraft.world.arrays import Floats
+from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Block, Cell
-from valuecraft.world.world import Move
+from valuecraft.world.world import Move, World
 
 Ending = Literal["explodes", "burns", "sinks", "crashes"]
 
@@ -41,6 +41,17 @@ class Actors:
     burst: Burst | None = None
     words: Sequence[str] = ()  # over its head
     paid: PopUp | None = None
+    name: str = ""
+    colour: tuple[float, float, float, float] | None = None  # of its trail and halo, if not usual
+    rival: "Actors | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """From the Creeper to a goal."""
+
+    world: World
+    states: Ints
 
 
 class Ghost(NamedTuple):

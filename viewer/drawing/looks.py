@@ -1,0 +1,107 @@
+"""All that meshing needs to know of a palette, as arrays with a row for each kind of block."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from valuecraft.viewer.drawing.textures import PAINTERS, PALE, PALENESS, tile
+from valuecraft.world.blocks import BLOCKS, Block, Matter
+from valuecraft.world.compass import COMPASS
+from valuecraft.world.shapes import SHAPES
+
+FORMS = list(SHAPES)
+TURFED = ("grass", "snow", "path")  # dirt, where something lies on them
+GLOWING = ("torch", "wall torch", "lantern", "glowstone", "lava", "fire")
+HOLED = ("door", "iron door", "ladder", "vine", "bars", "tuft", "poppy", "daisy", "wheat", "fire")
+
+
+class Pass(IntEnum):
+    """What is drawn together."""
+
+    NOTHING = 0
+    SOLID = 1
+    CUTOUT = 2  # its texture has holes
+    GLASS = 3
+    WATER = 4
+    LAVA = 5
+    DOOR = 6  # which swings
+
+
+class Look(NamedTuple):
+    texture: str
+    colour: str | None
+    form: str
+    facing: str
+    half: str
+    drawn_in: Pass
+
+
+def look_of(block: Block) -> Look:
+    if block.is_empty:
+        return NOTHING
+    name = block.look or ("portal" if block.teleport else block.name)
+    if name not in PAINTERS:  # it is a shape, which has a look of its own
+        name = BLOCKS[name].look or "white"
+    form = "hedge" if block.form == "fence" and name != "fence" else block.form
+    return Look(name, block.colour, form, block.facing, block.half, _pass_of(block, name))
+
+
+def _pass_of(block: Block, texture: str) -> Pass:
+    if block.matter == Matter.LIQUID:
+        return Pass.LAVA if texture == "lava" else Pass.WATER
+    if block.form == "door" and block.matter == Matter.AIR:
+        return Pass.DOOR
+    if texture == "glass":
+        return Pass.GLASS
+    return Pass.CUTOUT if texture in HOLED else Pass.SOLID
+
+
+NOTHING = Look("white", None, "nothing", "north", "bottom", Pass.NOTHING)
+
+
+class Looks:
+    """Row 0 is nothing. `rows[blocks]` turns a level's blocks into rows."""
+
+    def __init__(self, palette: Sequence[Block]) -> None:
+        each = list(map(look_of, palette))
+        rows = {look: row for row, look in enumerate(dict.fromkeys([NOTHING, *each]))}
+
+        def table(trait: Callable[[Look], object]) -> NDArray[Any]:
+            return np.array(list(map(trait, rows)))
+
+        self.rows = np.array([rows[look] for look in each], np.min_scalar_type(len(rows)))
+        self.codes = table(hash)  # the same for a look in any palette
+        self.drawn_in = table(lambda look: look.drawn_in).astype(np.uint8)
+        self.form = table(lambda look: FORMS.index(look.form))
+        self.facing = table(lambda look: COMPASS.index(look.facing))
+        self.is_top_half = table(lambda look: look.half == "top")
+        self.is_cube = self.form == FORMS.index("cube")
+        self.is_opaque = self.is_cube & (self.drawn_in == Pass.SOLID)
+        self.is_roof = table(lambda look: look.form in ("slab", "stairs")) | self.is_opaque
+        self.glows = table(lambda look: look.texture in GLOWING)
+        self.tint = table(_tint).astype(np.float32)
+        self.top = table(lambda look: _tile(look, ""))
+        self.side = table(lambda look: _tile(look, "side"))
+        self.upper = table(lambda look: _tile(look, "top"))  # half of a door
+        self.bare = table(
+            lambda look: (
+                _tile(look._replace(texture="dirt"), "")
+                if look.texture in TURFED
+                else _tile(look, "side")
+            )
+        )
+
+
+def _tile(look: Look, part: str) -> int:
+    """A block with a colour takes a pale tile, to be painted."""
+    name = f"{look.texture} {part}"
+    return tile(name if name in PAINTERS else look.texture) + (PALE if look.colour else 0)
+
+
+def _tint(look: Look) -> list[float]:
+    if not look.colour:
+        return [1, 1, 1, 1]
+    return [*(min(part / (255 * PALENESS), 1) for part in bytes.fromhex(look.colour[1:])), 1]

@@ -1,0 +1,182 @@
+"""Quads for the blocks that are not cubes.
+
+Each is a copy of a pattern, which depends on its shape and on its neighbours: a fence joins them,
+stairs turn a corner, and a door finds its other half.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from valuecraft.viewer.drawing import mesh
+from valuecraft.viewer.drawing.looks import FORMS, Pass
+from valuecraft.viewer.drawing.mesh import BOTTOM, CUBE, NORMALS, SUNLIGHT, TOP, Quads
+from valuecraft.viewer.drawing.voxels import UNDER_COVER, Voxels
+from valuecraft.world.arrays import Bools, Floats, Ints
+from valuecraft.world.compass import BEARINGS
+from valuecraft.world.shapes import SHAPES, oriented
+
+STRAIGHT, OUTER, INNER = range(3)  # stairs
+LOWER, UPPER, BOTH = range(3)  # the halves of a door that are in its cell
+_STAIRS, _DOOR = FORMS.index("stairs"), FORMS.index("door")
+_HAS_ARMS = np.array([bool(shape.arms) for shape in SHAPES.values()])
+_TAKES_ARMS = _HAS_ARMS | np.isin(FORMS, ("cube", "gate", "open gate"))
+_HINGE = np.array([1.5, 0, 14.5]) / 16  # of a door that faces north
+# What boxes can't say: a plant stands corner to corner, and a torch leans out from its wall.
+_BENDS = {
+    "plant": np.array([(0.8, 0, 0.8), (0, 1, 0), (-0.8, 0, 0.8)]),
+    "wall torch": np.array([(1, 0, 0), (0, 1, -0.35), (0, 0, 1)]),
+}
+
+
+class Variant(NamedTuple):
+    """Each field is a number for one block, or an array for many."""
+
+    form: Ints
+    facing: Ints
+    is_top_half: Ints
+    arms: Ints  # a bit for each side of the compass that it joins
+    bears: Ints  # whether something is on top, which a post must reach
+    corner: Ints  # of stairs
+    turns_to: Ints  # the facing of the stairs that make that corner
+    part: Ints  # of a door
+    is_mirrored: Ints  # as one of a pair of doors is
+
+
+_CHOICES = len(FORMS), 4, 2, 16, 2, 3, 4, 3, 2  # for each of those fields
+
+
+class Pattern(NamedTuple):
+    """Each array has an entry for each quad."""
+
+    corners: Floats
+    within: Floats  # its tile
+    faces: Ints
+    is_flush: Bools  # with the side of the cell, so that a cube there hides it
+    is_upper: Bools  # of a door's halves
+    hinges: Floats  # x, y, z, and 1 or −1 for the way that it turns
+
+
+class Shaped(NamedTuple):
+    quads: Quads
+    drawn_in: Ints
+    hinges: Floats
+
+
+def shaped(voxels: Voxels) -> Shaped:
+    looks = voxels.looks
+    places = voxels.where(~looks.is_cube & (looks.form != FORMS.index("nothing")))
+    if not len(places):
+        return Shaped(mesh.NOTHING, np.empty(0, int), np.empty((0, 4)))
+    numbers = np.ravel_multi_index(_variants(voxels, places), _CHOICES)
+    distinct, which = np.unique(numbers, return_inverse=True)
+    patterns = [_pattern(number) for number in distinct.tolist()]
+    every = Pattern(*map(np.concatenate, zip(*patterns, strict=True)))
+
+    # A row for each quad of each block.
+    sizes = np.array([len(pattern.faces) for pattern in patterns])
+    counts, firsts = sizes[which], (sizes.cumsum() - sizes)[which]
+    quad = np.arange(counts.sum()) + (firsts - counts.cumsum() + counts).repeat(counts)
+    places, faces = places.repeat(counts), every.faces[quad]
+    is_seen = ~(
+        every.is_flush[quad] & voxels.opaque.take(places + (NORMALS @ voxels.strides)[faces])
+    )
+    is_seen &= voxels.from_below | (faces != BOTTOM)
+    quad, places, faces = quad[is_seen], places[is_seen], faces[is_seen]
+
+    rows, cells = voxels.rows.take(places), voxels.cells(places)
+    tiles = np.where(np.isin(faces, (TOP, BOTTOM)), looks.top[rows], looks.side[rows])
+    tiles = np.where(every.is_upper[quad], looks.upper[rows], tiles)
+    is_covered = voxels.covered.take(places + voxels.strides[1])
+    light = SUNLIGHT[faces] * np.where(is_covered, UNDER_COVER, 1)
+    light[looks.glows[rows]] = 1
+    quads = mesh.quads(
+        cells[:, None] + every.corners[quad],
+        mesh.tile_uv(tiles, every.within[quad]),
+        mesh.shade(light, looks.tint[rows])[:, None],
+    )
+    return Shaped(quads, looks.drawn_in[rows], every.hinges[quad] + np.pad(cells, ((0, 0), (0, 1))))
+
+
+def _variants(voxels: Voxels, places: Ints) -> Variant:
+    looks, up, towards = voxels.looks, voxels.strides[1], BEARINGS @ voxels.strides
+    rows = voxels.rows.take(places)
+    form, facing, half = looks.form[rows], looks.facing[rows], looks.is_top_half[rows]
+
+    def beside(side: Ints | int) -> Ints:
+        return voxels.rows.take(places + towards[side % 4])
+
+    over, under = (looks.form[voxels.rows.take(places + step)] for step in (up, -up))
+    is_solid = _TAKES_ARMS[looks.form] & ~np.isin(looks.drawn_in, (Pass.WATER, Pass.LAVA))
+    joins = np.column_stack([is_solid[beside(side)] for side in range(4)])
+    arms = joins @ (1, 2, 4, 8) * _HAS_ARMS[form]
+    bears = _HAS_ARMS[form] & (over != FORMS.index("nothing"))
+
+    def is_stairs(other: Ints) -> Bools:
+        return (
+            (form == _STAIRS) & (looks.form[other] == _STAIRS) & (looks.is_top_half[other] == half)
+        )
+
+    corner, turns_to = np.zeros_like(form), np.zeros_like(form)
+    for kind, neighbour, flank in ((INNER, beside(facing + 2), 0), (OUTER, beside(facing), 2)):
+        turn = looks.facing[neighbour]
+        next_step = beside(turn + flank)  # with one there, it is part of a straight flight
+        is_in_line = is_stairs(next_step) & (looks.facing[next_step] == facing)
+        turns = is_stairs(neighbour) & ((turn - facing) % 2 == 1) & ~is_in_line
+        corner[turns], turns_to[turns] = kind, turn[turns]
+
+    # A door that lies along its passage is turned, so that it shuts it.
+    is_door, each = form == _DOOR, np.arange(len(form))
+    is_along = joins[each, facing] & joins[each, (facing + 2) % 4]
+    is_along &= ~joins[each, (facing + 1) % 4] & ~joins[each, (facing + 3) % 4]
+    is_upper = is_door & (under == _DOOR)
+    facing = (facing + (is_door & is_along)) % 4
+    is_alone = is_door & ~is_upper & (over == FORMS.index("nothing"))
+    is_mirrored = is_door & (looks.form[beside(facing + 3)] == _DOOR)
+    part = np.select([is_upper, is_alone], [UPPER, BOTH], LOWER)
+    return Variant(form, facing, half, arms, bears, corner, turns_to, part, is_mirrored)
+
+
+@cache
+def _pattern(number: int) -> Pattern:
+    form, facing, half, arms, bears, corner, turns_to, part, is_mirrored = (
+        int(field) for field in np.unravel_index(number, _CHOICES)
+    )
+    shape = SHAPES[FORMS[form]]
+    boxes = oriented(shape.boxes, facing, bool(half))
+    if corner != STRAIGHT:
+        step = oriented(shape.boxes, turns_to, bool(half))[1]
+        if corner == OUTER:
+            boxes[1] = np.maximum(boxes[1, 0], step[0]), np.minimum(boxes[1, 1], step[1])
+        else:
+            boxes = np.vstack([boxes, [step]])
+    limbs = [oriented(shape.arms, side) for side in range(4) if arms >> side & 1]
+    boxes = np.vstack([boxes, *limbs])
+    if bears:
+        boxes[boxes[:, 0, 1] == 0, 1, 1] = 1  # rails stay where they are
+    if part == BOTH:
+        boxes = np.vstack([boxes, boxes])
+
+    corners = (boxes[:, :1, None] + CUBE * (boxes[:, 1:] - boxes[:, :1])[:, None]).reshape(-1, 4, 3)
+    faces = np.tile(np.arange(6), len(boxes))
+    top_left = CUBE[faces, 3]
+    axes = np.stack([CUBE[faces, 2] - top_left, CUBE[faces, 0] - top_left], axis=2)
+    within = (corners - top_left[:, None]) @ axes
+    outermost = ((corners[:, 0] - 0.5) * NORMALS[faces]).sum(axis=1)
+    is_flush = (outermost == 0.5) & (faces != TOP) & (form != _DOOR)
+    is_upper = np.full(len(faces), part == UPPER)
+    if part == BOTH:
+        is_upper[6:] = True
+        corners[6:, :, 1] += 1
+    turn = np.array([BEARINGS[(facing + 1) % 4], (0, 1, 0), BEARINGS[(facing + 2) % 4]])
+    if FORMS[form] in _BENDS:
+        corners = (corners - 0.5) @ turn.T @ _BENDS[FORMS[form]] @ turn + 0.5
+    way = -1 if is_mirrored else 1
+    hinge = (_HINGE - (0.5, 0, 0.5)) * (way, 1, 1) @ turn + (0.5, -(part == UPPER), 0.5)
+
+    is_needed = np.ptp(within, axis=1).min(axis=1) > 0
+    if shape.arms:  # their inner ends are inside the post
+        is_needed &= (faces <= BOTTOM) | (outermost > 0)
+    whole = corners, within, faces, is_flush, is_upper, np.tile([*hinge, way], (len(faces), 1))
+    return Pattern(*(array[is_needed] for array in whole))

@@ -1,0 +1,94 @@
+"""What moves, what it leaves on the ground, and the outlines of those that are hidden."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from valuecraft.viewer.cache import Cache
+from valuecraft.viewer.drawing import mesh
+from valuecraft.viewer.drawing.mesh import Colour, Quads
+from valuecraft.viewer.drawing.textures import tile
+from valuecraft.viewer.render import effects
+from valuecraft.viewer.render.chunks import NEAR
+from valuecraft.viewer.render.figures import CREEPER, PLAYER, Figure
+from valuecraft.viewer.space.camera import Camera
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.motion import UP, Pose
+from valuecraft.viewer.space.sight import Sight
+from valuecraft.viewer.view import View
+from valuecraft.world.arrays import Floats
+
+GREEN, GOLD = (0.55, 1.0, 0.45, 1.0), (1.0, 0.85, 0.2, 1.0)
+MOST_OUTLINES = 12  # of each kind of figure. A crowd needs none
+RIM_PIXELS, SMALLEST_BLOCK = 2.2, 22  # from further off, an outline is larger than life
+
+
+class Cast(NamedTuple):
+    figures: Quads
+    outlines: Quads
+    underfoot: Quads
+    places: Floats  # of every figure's feet
+
+
+def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
+    """The `ground` is the one that they stand on, which columns of values may have raised."""
+    actors, top = view.actors, view.ground.cut or np.inf
+    creepers, underfoot = [], [effects.shadows(actors.players)]
+    loose = [effects.wind_and_sparks(view.field.floor, view.time)]
+    for each in filter(None, (actors, actors.rival)):
+        own = [each.creeper] if each.creeper else []
+        trail = effects.trail(each, top, cache(effects.dots, keep=512))
+        underfoot += [effects.shadows(own), trail, effects.halos(own, each)]
+        loose.append(effects.particles(each))
+        creepers += own
+    figures, outlines, places = [_lifted(mesh.join(loose), ground)], [], []
+    for figure, colour, poses in (
+        (PLAYER, GOLD, _standing(actors.players, ground)),
+        (CREEPER, GREEN, _standing([*creepers, *actors.crowd], ground)),
+    ):
+        feet = np.reshape([pose.place for pose in poses], (-1, 3))
+        is_gone = sight.removes(feet)
+        figures.append(figure.posed([poses[each] for each in np.flatnonzero(~is_gone)]))
+        if len(poses) <= MOST_OUTLINES or figure is PLAYER:
+            outlines += _outlines(figure, poses[:MOST_OUTLINES], sight, colour)
+        outlines += [beacon(place, sight.camera, colour) for place in feet[:1]]
+        places.append(feet)
+    marks = _lifted(mesh.join(underfoot), ground)
+    return Cast(mesh.join(figures), mesh.join(outlines), marks, np.vstack(places))
+
+
+def _standing(poses: Sequence[Pose], ground: Ground) -> Sequence[Pose]:
+    if ground.is_even or not poses:
+        return poses
+    places = ground.riding(np.array([pose.place for pose in poses]))
+    return [replace(pose, place=place) for pose, place in zip(poses, places, strict=True)]
+
+
+def _lifted(quads: Quads, ground: Ground) -> Quads:
+    if ground.is_even:
+        return quads
+    return quads.moved(ground.lift_at(quads.corners.mean(axis=1))[:, None])
+
+
+def _outlines(figure: Figure, poses: Sequence[Pose], sight: Sight, colour: Colour) -> list[Quads]:
+    """A bright rim round a dim likeness. The figure itself is drawn over it, wherever it shows."""
+    camera, parts = sight.camera, []
+    feet = np.reshape([pose.place for pose in poses], (-1, 3))
+    is_hidden = sight.hides(feet + 0.8 * UP) & (feet[:, 1] >= 1)  # not one that is sinking
+    for each in np.flatnonzero(is_hidden):
+        pose, scale = poses[each], float(camera.project(feet[each])[1])
+        if scale > 0:
+            larger = replace(pose, scale=pose.scale * max(1, SMALLEST_BLOCK / scale))
+            parts.append(figure.outlined(larger, RIM_PIXELS / max(scale, SMALLEST_BLOCK), colour))
+    return parts
+
+
+def beacon(place: Floats, camera: Camera, colour: Colour) -> Quads:
+    """A beam over a figure that is too far away to be seen."""
+    depth = (place - camera.eye) @ camera.axes[2]
+    if depth * NEAR <= camera.focal:
+        return mesh.NOTHING
+    size = np.array([5, 60, 5]) * depth / camera.focal
+    return mesh.boxes(place + 1.5 * UP - size * (0.5, 0, 0.5), size, tile("white"), colour)

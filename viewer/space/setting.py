@@ -1,0 +1,56 @@
+"""What kind of place a level is in, as its own blocks tell: what lies round it, and how high."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.world.blocks import Block
+
+Kind = Literal["garden", "plain", "beach", "snow", "sea", "nether", "cave", "sky"]
+
+BY_THE_RIM: dict[str, Kind] = {"sand": "beach", "snow": "snow", "water": "sea"}
+NETHERS = ("netherrack", "nether bricks", "soul sand", "glowstone")
+ROCKS = ("stone", "cobblestone", "dirt", "coal ore", "iron ore", "gold ore", "diamond ore")
+SAMPLES = 100_000  # blocks are enough to tell
+
+
+class Setting(NamedTuple):
+    kind: Kind
+    height: int = 1  # of the top of the land
+
+
+def setting_of(whole: Ground, is_start_roofed: bool) -> Setting:
+    level, tops = whole.level, whole.tops
+    if level.from_map:
+        return Setting("garden")
+    step = int(np.ceil((level.blocks.size / SAMPLES) ** 0.5))
+    some = level.blocks[::step, :, ::step]
+    is_filled = level.table(lambda block: not block.is_empty)[some]
+    filled, by_layer = max(is_filled.sum(), 1), is_filled.sum(axis=(0, 2))
+
+    def share(textures: tuple[str, ...]) -> float:
+        return float(level.table(lambda block: _texture(block) in textures)[some].sum() / filled)
+
+    is_rim = np.ones(tops.shape, dtype=bool)
+    is_rim[1:-1, 1:-1] = False
+    x, z = np.nonzero(is_rim)
+    rim, feet = tops[x, z], level.start[1]
+    height = int(min(rim.min(), feet))
+    if height > max(1, min(tops.shape) / 4):  # it would be buried, and not stand on the land
+        height = 0
+    if share(NETHERS) > 0.25:
+        return Setting("nether", min(height, 1))
+    if is_start_roofed and share(ROCKS) > 0.7 and np.median(rim) > feet + 1 and tops.size > 100:
+        return Setting("cave", 0)
+    if by_layer[0] < 0.02 * by_layer.max() and feet > 8:
+        return Setting("sky", 0)
+    surface = level.table(_texture)[level.blocks[x, np.maximum(rim - 1, 0), z]][rim == rim.min()]
+    for texture, kind in BY_THE_RIM.items():
+        if height and np.count_nonzero(surface == texture) > 0.5 * len(surface):
+            return Setting(kind, height)
+    return Setting("plain", height)
+
+
+def _texture(block: Block) -> str:
+    return block.look or block.name

@@ -1,0 +1,35 @@
+"""Where a level is first seen from."""
+
+import numpy as np
+
+from valuecraft.viewer.space.camera import Orbit
+from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.motion import centres_of
+from valuecraft.viewer.space.setting import Setting
+
+CORNERS = (25, -25, 65, -65, 115, -115, 155, -155)  # degrees of yaw, the best first
+LOW, MIDDLING = 30.0, 42.0  # and of pitch
+STOREY = 4  # blocks
+BUILT_UP = 0.27  # of a level's area
+
+
+def viewpoint(whole: Ground, setting: Setting) -> Orbit:
+    """A field is seen from above, with north at the top.
+
+    A building is seen from lower down, from a corner on the side where the Creeper starts.
+    """
+    level, tops = whole.level, whole.tops
+    is_built_up = np.mean(tops >= setting.height + STOREY) > BUILT_UP
+    if setting.kind == "garden" or not (is_built_up or setting.kind == "sky"):
+        return Orbit()
+    height = tops.max() - setting.height
+    pitch = LOW if height > 0.4 * max(tops.shape) else MIDDLING
+    orbits = [Orbit(yaw, pitch) for yaw in CORNERS]
+    to_the_eye = np.array([-orbit.axes()[2] for orbit in orbits])
+    start = centres_of(level.start, lift=0.8)
+    is_hidden = np.isfinite(whole.clearance(np.tile(start, (len(orbits), 1)), 100 * to_the_eye))
+    outwards = start[::2] / tops.shape - 0.5
+    nearness = to_the_eye[:, ::2] @ outwards / max(np.linalg.norm(outwards), 0.2)
+    # Its long side is the better one to look at.
+    breadth = np.abs([orbit.axes()[0, ::2] for orbit in orbits]) @ tops.shape / max(tops.shape)
+    return orbits[int(np.argmax(0.5 * nearness + breadth - is_hidden))]
