@@ -185,7 +185,7 @@ def test_only_the_chunks_that_an_edit_touches_are_meshed_again():
     assert [
         n for n in after if n.startswith("blocks") and after[n].quads is not before[n].quads
     ] == ["blocks (1, 1)"]
-    assert after["island"].quads is before["island"].quads
+    assert after["land"].quads is before["land"].quads
 
 
 def test_a_newer_edit_cancels_a_solve_and_old_values_do_not_survive():

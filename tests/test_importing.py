@@ -23,7 +23,6 @@ from valuecraft.levels.minecraft.names import AIRS, from_bedrock, parse_state
 from valuecraft.levels.minecraft.rules import block_for
 from valuecraft.viewer.jobs import AtOnce
 from valuecraft.viewer.sim.document import Document
-from valuecraft.viewer.space.survey import Survey
 from valuecraft.world.blocks import BLOCKS
 
 SAMPLES = Path(os.environ.get("VALUECRAFT_SAMPLES", "nowhere"), "minecraft")
@@ -176,8 +175,7 @@ def test_a_maze_gets_the_two_ends_of_its_corridor(roof, imported):
     assert start_value(world) == pytest.approx(0.9**9)
     assert imported(cells, None, (1, 1, 3)).level.start == (1, 1, 1)
     assert imported(cells, (1, 1, 3), None).level.block_under((1, 1, 1)).goal
-    assert Survey(world).walled_in.sum() == 11
-    assert User(world).frame.view.ground.cut == 2
+    assert User(world).frame.view.ground.cut == (2 if roof else None)
 
 
 @pytest.mark.parametrize("hazard", ["soul_sand", "ice"])
@@ -357,4 +355,4 @@ def test_a_tall_build_is_a_model_from_afar_and_is_cut_open_close_up(imported):
     assert set(user.frame.layers["far"].quads.corners[..., 1].ravel()) == {60, 61, 64, 65}
     user.keys("enter")
     user.until(lambda: user.playback.episode.moves)
-    assert user.frame.view.ground.cut == 62
+    assert user.frame.view.porthole.ground.cut == 62

@@ -148,12 +148,13 @@ def test_a_large_level_is_a_sheet_from_afar_and_blocks_close_up():
     assert pixel == pytest.approx(user.frame.camera.centre, abs=40) and size > 45
 
 
-def test_values_too_far_away_to_read_show_as_heat():
-    world = build_world(generated_level("terrain", 176))
+@pytest.mark.parametrize(("kind", "stands_in"), [("lake", True), ("terrain", False)])
+def test_values_too_far_away_to_read_show_as_heat_only_on_a_map(kind, stands_in):
+    world = build_world(generated_level(kind, 176))
     users = [User(world, overlays=overlays) for overlays in (["values"], ["heat"], [])]
     values, heated, bare = (user.frame.layers["far"].texture.pixels.tobytes() for user in users)
-    assert values == heated != bare
-    assert [user.field.scale is not None for user in users] == [True, True, False]  # the legend
+    assert heated != bare and values == (heated if stands_in else bare)
+    assert [user.field.scale is not None for user in users] == [stands_in, True, False]  # legend
 
 
 def test_stranded_treetops_do_not_take_over_the_heat():

@@ -100,9 +100,10 @@ NOTHING = quads(np.empty((0, 4, 3)))
 
 
 def join(parts: Iterable[Quads]) -> Quads:
-    columns = zip(
-        *((part.corners, part.uv, part.colours) for part in (NOTHING, *parts)), strict=True
-    )
+    some = [part for part in parts if len(part)]
+    if len(some) <= 1:
+        return some[0] if some else NOTHING
+    columns = zip(*((part.corners, part.uv, part.colours) for part in some), strict=True)
     return Quads(*map(np.concatenate, columns))
 
 
