@@ -75,11 +75,11 @@ def _the_rest(
     for action in (UP, DOWN):
         climbs, rise = chosen[:, ACTIONS.index(action)], action.offset[1]
         is_tied = chosen[climbs].sum(axis=1, keepdims=True) > 1
-        lengths = np.where(is_tied, 0.7 * side, side)
-        middles = centres[climbs] + lengths * (upright * (0, 0.5, 0) + is_tied * rise * 0.8 * right)
-        parts.append(
-            _tiles(middles, rise * lengths * upright, rise * lengths * right, CLIMB, colour)
-        )
+        lengths = side * np.where(is_tied, 0.7, 0.85)
+        middles = centres[climbs] + lengths * (0.5 * upright * UP.offset + 0.3 * near)
+        middles += is_tied * rise * 0.55 * side * right
+        ahead, across = rise * lengths * upright, 1.2 * rise * lengths * right
+        parts.append(_tiles(middles, ahead, across, CLIMB, colour))
     return parts
 
 

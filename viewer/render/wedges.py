@@ -1,7 +1,7 @@
 """The Q overlay: each block in parts, with the value of the action that each lies towards.
 
 With straight ways alone they are wedges. With diagonals or waiting they are a grid of three by
-three, and on a ladder that has a fourth row, for up and down.
+three. A ladder has no floor to divide, so each rung gets a line of glyphs and numbers.
 """
 
 from typing import NamedTuple
@@ -9,20 +9,22 @@ from typing import NamedTuple
 import numpy as np
 
 from valuecraft.viewer.drawing import lettering, mesh
-from valuecraft.viewer.drawing.mesh import WHITE, Layer
+from valuecraft.viewer.drawing.digits import DIGIT_CHARACTERS
+from valuecraft.viewer.drawing.mesh import WHITE, Layer, Quads
 from valuecraft.viewer.render import labels
 from valuecraft.viewer.render.spots import FLOAT, Spots
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Floats, Ints
-from valuecraft.world.moves import WALKS, Action
+from valuecraft.world.moves import ACTIONS, WALKS, Action
 from valuecraft.world.text import label
 from valuecraft.world.world import World
 
 SMALLEST = 10  # pixels; with less room than that the wedges speak alone
 BEST = (1.0, 0.87, 0.2, 1.0)
 PITCH, GAP = 0.31, 0.02  # of a grid
+CHARACTERS = frozenset(DIGIT_CHARACTERS) | {action.glyph for action in ACTIONS}
 
 
 class Part(NamedTuple):
@@ -34,11 +36,12 @@ class Part(NamedTuple):
 
 def wedges(floor: Floor, field: Field) -> Layer:
     assert field.scale and field.q is not None
-    world, states = floor.world, floor.choosing
+    world = floor.world
+    states = floor.choosing[~world.terrain.on_ladder(world.cells[floor.choosing])]
     centres = floor.centres(states, lift=0.012)
     ground = mesh.patches(centres, 0.96, colours=lettering.INK)
     place, action = np.nonzero(world.mdp.valid[states])
-    corners, _ = _parts(world, states[place], action)
+    corners = np.array([part.corners for part in _parts(world)], np.float32)[action]
     colours = heat.rgba(field.scale, field.q[states[place], action])[:, None]
     parts = mesh.quads(centres[place, None] + corners, colours=colours)
     return Layer(mesh.join([ground, parts]), kind="decal")
@@ -52,7 +55,8 @@ def numbers(letterings: lettering.Letterings, spots: Spots, field: Field) -> Lay
     if most * spots.room < SMALLEST:
         return None
     choosing: Ints = spots.states[~world.ends[spots.states]]
-    place, actions = np.nonzero(world.mdp.valid[choosing])
+    on_ladder = world.terrain.on_ladder(world.cells[choosing])
+    place, actions = np.nonzero(world.mdp.valid[choosing] & ~on_ladder[:, None])
     states = choosing[place]
     for decimals in (3, 2) if spots.room > 8 * spots.smallest else (2,):
         texts = [labels.without_zero(label(q, decimals)) for q in field.q[states, actions].tolist()]
@@ -61,7 +65,7 @@ def numbers(letterings: lettering.Letterings, spots: Spots, field: Field) -> Lay
             break
     if height < SMALLEST:
         return None
-    _, offsets = _parts(world, states, actions)
+    offsets = np.array([part.centre for part in _parts(world)])[actions]
     if _has_wedges(world):  # numbers are wider than they are high
         offsets *= 1 - 0.47 * np.abs(offsets @ spots.camera.axes[0])[:, None]
     centres = spots.over(world.cells[states] + offsets, 0)
@@ -70,22 +74,35 @@ def numbers(letterings: lettering.Letterings, spots: Spots, field: Field) -> Lay
     texts += [labels.without_zero(label(value, decimals)) for value in field.numbers[exits]]
     centres = np.vstack([centres, spots.over(world.cells[exits], FLOAT)])
     colours = np.vstack([colours, np.tile(WHITE, (len(exits), 1))])
-    digits = letterings.digits(int(height))
-    return digits.layer(digits.write(texts, centres, colours))
+    if not on_ladder.any():
+        digits = letterings.digits(int(height))
+        return digits.layer(digits.write(texts, centres, colours))
+    letters = letterings.words(round(1.15 * height), CHARACTERS)  # the digits have no glyphs
+    rungs = [_rung(letters, spots, field, state) for state in choosing[on_ladder].tolist()]
+    return letters.layer(letters.write(texts, centres, colours), *rungs)
+
+
+def _rung(letters: lettering.Lettering, spots: Spots, field: Field, state: int) -> Quads:
+    """Up and down; and the way off, if that is best."""
+    assert field.q is not None and field.best is not None
+    world, q, best = spots.floor.world, field.q[state], field.best[state]
+    shown = sorted({int(q.argmax()), *(a for a, way in enumerate(world.actions) if way.climbs)})
+    texts = [world.actions[a].glyph + labels.without_zero(label(q[a], 2)) for a in shown]
+    sizes, middle = letters.sizes(texts), spots.over(world.cells[[state]], 0)
+    across = sizes[:, 0].cumsum() - (sizes[:, 0] + sizes[:, 0].sum()) / 2
+    whole = np.array([[sizes[:, 0].sum() + letters.height / 2, sizes[0, 1]]])
+    words = letters.write(
+        texts, middle + np.outer(across, (1, 0)), np.where(best[shown, None], BEST, WHITE)
+    )
+    return mesh.join([letters.pills(middle, whole, lettering.INK), words])
 
 
 def _has_wedges(world: World) -> bool:
     return all(action in WALKS[:4] or action.climbs for action in world.actions)
 
 
-def _parts(world: World, states: Ints, actions: Ints) -> tuple[Floats, Floats]:
-    """The corners and the centre of the part for each pair of a state and an action."""
-    plain = _wedge if _has_wedges(world) else _square
-    table = [[plain(action) for action in world.actions], list(map(_on_a_ladder, world.actions))]
-    kinds = world.terrain.on_ladder(world.cells[states]).astype(np.intp)
-    corners = np.array([[part.corners for part in row] for row in table], np.float32)
-    centres = np.array([[part.centre for part in row] for row in table])
-    return corners[kinds, actions], centres[kinds, actions]
+def _parts(world: World) -> list[Part]:
+    return list(map(_wedge if _has_wedges(world) else _square, world.actions))
 
 
 def _wedge(action: Action) -> Part:
@@ -99,13 +116,3 @@ def _wedge(action: Action) -> Part:
 def _square(action: Action) -> Part:
     centre = np.array(action.offset) * PITCH
     return Part(mesh.patches(centre, PITCH - GAP).corners[0], centre)
-
-
-def _on_a_ladder(action: Action) -> Part:
-    """Up and down are triangles, which point up and down the map."""
-    if rise := action.offset[1]:
-        centre = np.array([-0.23 * rise, 0, 1.125 * PITCH])
-        corners = np.array([(0, 0, -0.11), (0, 0, -0.11), (-0.22, 0, 0.11), (0.22, 0, 0.11)])
-        return Part(centre + corners * rise, centre)
-    corners, centre = (each * (1, 1, 0.75) - (0, 0, 0.375 * PITCH) for each in _square(action))
-    return Part(corners, centre)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from valuecraft.viewer.space.camera import Orbit
-from valuecraft.viewer.view.panels import Button, Column, Grid, Text, Widget
+from valuecraft.viewer.view.panels import Button, Column, Grid, Text, Widget, key_name
 from valuecraft.world.moves import CLOCKWISE, DOWN, UP, WAIT, Action
 from valuecraft.world.world import World
 
@@ -35,10 +35,11 @@ def pad(world: World, orbit: Orbit, steer: Callable[[Action], object]) -> Widget
     def button(seen: Action | None) -> Widget:
         if seen is None or (action := _in_the_level(seen, orbit)) not in world.actions:
             return Text(())
-        name, keys = action.name.capitalize(), (KEYS[seen],)
-        return Button(f"Steer {action.name}", partial(steer, action), name, keys, label=seen.glyph)
+        tip = f"{action.name.capitalize()}: or press {key_name(KEYS[seen])}"
+        return Button(f"Steer {action.name}", partial(steer, action), tip, label=seen.glyph)
 
-    return Column(tuple(Grid(tuple(map(button, row)), 40) for row in PAD))
+    rows = PAD if UP in world.actions else [row[:-1] for row in PAD]
+    return Column(tuple(Grid(tuple(map(button, row)), 44) for row in rows))
 
 
 def _in_the_level(seen: Action, orbit: Orbit) -> Action:

@@ -91,8 +91,10 @@ def _one_step(world: World, learner: Learner, update: LearnedMove) -> list[Phras
     ahead = phrase("The episode is over, so s′ is worth 0.", FAINT)
     if not mdp.terminal[update.move.next_state]:
         actions = mdp.actions(update.move.next_state)
-        ways = [way.name if len(actions) <= 4 else way.glyph for way in world.actions]
-        each = ", ".join(f"{ways[a]} {figure(update.next_q[a])}" for a in actions)
+        names = [f"{way.name} " for way in world.actions]
+        if len(actions) > 4:
+            names = [f"{way.glyph}\N{NO-BREAK SPACE}" for way in world.actions]
+        each = ", ".join(names[action] + figure(update.next_q[action]) for action in actions)
         how = learner.ahead
         if update.next_action != UNDECIDED:
             how = f"It has already chosen a′ = {world.actions[update.next_action].name}:"

@@ -172,7 +172,7 @@ class Learn(Activity):
         ]
         if practice.steering and steering.needs_a_pad(self.game.world):
             pad = steering.pad(self.game.world, self.game.rig.orbit, self._steer)
-            panels.append(Panel("pad", pad, ("spare",), 220))
+            panels.append(Panel("pad", pad, ("under", *SIDES[::-1]), 220))
         return panels
 
     def _drag_speed(self, fraction: float) -> None:
