@@ -321,7 +321,7 @@ def test_a_new_level_is_saved_in_the_users_folder(documents):
 
 
 def test_in_a_chase_the_values_follow_the_player_who_keeps_to_the_rules():
-    user = Builder(flat("S#......G./.#........"), "tab")
+    user = Builder(flat("S#......G........../.#................."), "tab")
 
     def run(keys):
         for key in keys:
@@ -332,7 +332,6 @@ def test_in_a_chase_the_values_follow_the_player_who_keeps_to_the_rules():
     assert run("aas") == [[6, 1, 1]]
     assert user.solution.values[user.world.state_at[9, 1, 1]] == pytest.approx(0.81)
     assert run("aaaaaaa") == [[2, 1, 1]]  # and no further, for the fence
-    user.use(BREAK, 1, 0)
     user.until(lambda: user.display.message.startswith("Caught"))
     user.keys("tab")
     assert (user.start_value, user.document.unsaved) == (0, False)

@@ -46,10 +46,10 @@ def test_a_learner_s_discount_is_in_the_small_print_and_its_speed_on_its_slider(
     assert "γ = 1 · slip 0.2" in user.text("top bar")
 
 
-def test_a_chase_and_a_program_count_their_steps():
+def test_a_chase_counts_its_seconds_and_a_program_its_steps():
     user = User("creeper")
     user.click("Activities", "Chase")
-    assert list(readings(user)) == ["discount", "the Creeper's value", "steps"]
+    assert list(readings(user)) == ["one value field steers", "you have lasted"]
     assert readings(User("creeper", activity=Driven)) == {
         "discount": "γ = 0.9",
         "optimal value": "0.6561",

@@ -1,25 +1,39 @@
 """The chase, in which the player is the goal, and the values flow after them."""
 
+from dataclasses import dataclass
 from functools import partial
+from math import radians
 
 from valuecraft.viewer.jobs import Job
 from valuecraft.viewer.sim.activities.activity import Activity, Group
-from valuecraft.viewer.sim.animation import ending_of
+from valuecraft.viewer.sim.arena import Approaches, Arena
 from valuecraft.viewer.sim.brush import LOWER, RAISE, Brush
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
-from valuecraft.viewer.sim.equation_text import figure
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.history import History
 from valuecraft.viewer.sim.keys import Key
-from valuecraft.viewer.sim.player import KEYS, Player, arena
+from valuecraft.viewer.sim.pack import Pack
+from valuecraft.viewer.sim.playback import ENDING_SECONDS
+from valuecraft.viewer.sim.player import KEYS, Player
 from valuecraft.viewer.space.motion import Pose
-from valuecraft.viewer.view.panels import FAINT, Panel, Reading, Row, Text, phrase
-from valuecraft.world.blocks import Cell
+from valuecraft.viewer.view.panels import FAINT, Panel, Reading, Row, Run, Text
+from valuecraft.world.compass import COMPASS
 from valuecraft.world.level import Level
 from valuecraft.world.text import counted
-from valuecraft.world.world import World
 
-HINT = "Run with W A S D. Build to hold it off, for this chase only."
+JOINING_SECONDS, MOST_CREEPERS = 8, 8
+DOUBLING_SECONDS = 150  # after which the Creepers go twice as fast
+GRAB, GRIP = 0.6, 1.7  # blocks: how near a Creeper stops the player, and then keeps them stopped
+WIDEST_IN_FULL = 28  # blocks; on a wider level, the camera follows the player
+
+
+@dataclass
+class Round:
+    lasted: float = 0.0  # seconds
+    since_joining: float = 0.0
+    is_gripped: bool = False
+    is_out_of_reach: bool = False
+    since_caught: float | None = None
 
 
 class Chase(Activity):
@@ -29,29 +43,43 @@ class Chase(Activity):
     taken_keys = tuple(KEYS)
     gestures = {"W A S D": "Run", "1 to 9": "Choose a block", "Click, drag": "Build"}  # noqa: RUF012
     bar = ("Chase", "Pause", "Values", "Follow", "Tools", "Undo")
-    readings = ("gamma", "value", "steps")
+    readings = ("pack", "lasted", "last", "best")
     brush: Brush
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.brush = Brush(lambda: game.display.open(Inventory(self.brush)))
+        self.times: list[float] = []  # of the rounds so far
+        self._has_closed_in = False
         self._clear()
 
     def enter(self) -> None:
         self._clear()
-        self.game.playback.paused = False
-        self.game.restart()
-        self.game.left_unsaved = "what was built in the chase"
+        game = self.game
+        game.playback.paused = False
+        game.restart()
+        game.left_unsaved = "what was built in the chase"
+        if max(self.level.blocks.shape[::2]) > WIDEST_IN_FULL and not game.rig.following:
+            game.rig.toggle_following()
+            self._has_closed_in = True
 
     def leave(self) -> None:
-        self.game.left_unsaved = ""
+        game = self.game
+        game.left_unsaved = ""
+        game.restart()
+        if self._has_closed_in and game.rig.following:
+            game.rig.toggle_following()
+        self._has_closed_in = False
 
     def _clear(self) -> None:
         """Whatever was built in the last chase goes."""
         self._began_with = self.game.document.history.level
         self._history = History(self._began_with)
-        self._arena: Job[tuple[World, Cell]] = Job(self.game.host.workers)
+        self._arena: Job[Arena] = Job(self.game.host.workers)
+        self._ways: Job[Approaches] = Job(self.game.host.workers)
         self.runner: Player | None = None
+        self.pack = Pack(self.game)
+        self.round: Round | None = None  # until the values have found the player
 
     @property
     def history(self) -> History:
@@ -62,47 +90,105 @@ class Chase(Activity):
         return self.runner.level if self.runner else self._history.level
 
     def advance(self, seconds: float) -> None:
-        game, creeper = self.game, self.game.playback
+        game = self.game
         if game.document.history.level is not self._began_with:  # its file has been reloaded
             self.enter()
-        if (built := self._arena.follow(partial(arena, self._history.level))) is None:
+        if (arena := self._arena.follow(partial(Arena, self._history.level))) is None:
             return
-        world, home = built
-        self.runner = runner = self.runner or Player(world, home)
-        runner.stand_in(world)
-        if creeper.paused:
+        self.runner = runner = self.runner or Player(arena.world, arena.home, self._side(2))
+        runner.stand_in(arena.world)
+        if (ways := self._ways.follow(partial(Arena.approaches, arena, runner.cell))) is None:
             return
-        if ending_of(creeper) != "explodes":
-            if runner.run(seconds * creeper.speed, game.rig.orbit):
-                game.display.say("You died, and are back where you began.")
-        elif creeper.progress >= 0.9:
+        if self.round is None and ways.player == runner.cell and self._is_solved:
+            self.round = Round()
+            self.pack.begin(ways)
+        if self.round is None or game.playback.paused:
+            return
+        if self.round.since_caught is None:
+            self._play(self.round, runner, ways, seconds)
+            return
+        self.round.since_caught += seconds * game.playback.speed
+        if self.round.since_caught >= 0.9 * ENDING_SECONDS:
             runner.restart()
-            game.display.say(f"Caught after {counted(len(creeper.episode.moves), 'step')}.")
+            self._begin_again()
+
+    @property
+    def _is_solved(self) -> bool:
+        """Whether the values on show are for where the player is now."""
+        live = self.game.live
+        return live.has_solved(self.level) and self.game.shown is live.solved
+
+    def _play(self, now: Round, runner: Player, ways: Approaches, seconds: float) -> None:
+        pack, passed = self.pack, seconds * self.game.playback.speed
+        pack.advance(seconds, 1 + now.lasted / DOUBLING_SECONDS, ways)
+        if pack.pounce(self._is_solved):
+            now.since_caught = 0.0
+            self._score("Caught", now.lasted)
+            return
+        now.is_gripped = pack.distance_to(runner.pose.place) < (GRIP if now.is_gripped else GRAB)
+        if runner.run(passed, is_free=not now.is_gripped):
+            self._score("You died", now.lasted)
+            self._begin_again()
+            return
+        now.is_out_of_reach = not pack.has_a_way(ways)
+        now.lasted += 0 if now.is_out_of_reach else passed
+        now.since_joining += passed
+        is_due = now.since_joining >= JOINING_SECONDS and len(pack.creepers) < MOST_CREEPERS
+        if is_due and pack.grow(ways):
+            now.since_joining = 0.0
+            self.game.display.say(f"{len(pack.creepers)} Creepers now, on the one value field.")
+
+    def _score(self, ending: str, lasted: float) -> None:
+        is_record = lasted > max(self.times, default=lasted)
+        self.times.append(lasted)
+        record = " That is your best yet." if is_record else ""
+        self.game.display.say(f"{ending} after {lasted:.1f} seconds.{record}")
+
+    def _begin_again(self) -> None:
+        self.round, self.pack.others = None, []
+        self.game.restart()
+
+    def _side(self, turns: int) -> str:
+        """So many quarter turns clockwise from up the screen."""
+        return COMPASS[self.game.rig.orbit.direction(turns)]
 
     @property
     def player(self) -> Pose | None:
-        is_caught = ending_of(self.game.playback) == "explodes"
-        return self.runner.pose(self.game.rig.orbit) if self.runner and not is_caught else None
+        is_caught = self.round is not None and self.round.since_caught is not None
+        return self.runner.pose if self.runner and not is_caught else None
+
+    @property
+    def company(self) -> list[Pose]:
+        return self.pack.poses(radians(self.game.rig.orbit.yaw))
 
     def own_readings(self) -> dict[str, Reading]:
-        here = self.game.shown.solution.values[self.game.playback.standing]
-        return {"value": Reading("the Creeper's value", figure(here, 3))}
+        now = self.round or Round()
+        clock = "out of reach: stopped" if now.is_out_of_reach else "you have lasted"
+        readings = {
+            "pack": Reading("one value field steers", counted(len(self.pack.creepers), "Creeper")),
+            "lasted": Reading(clock, f"{int(now.lasted)} s"),
+        }
+        if self.times:
+            readings["last"] = Reading("last time", f"{self.times[-1]:.1f} s")
+            readings["best"] = Reading("best", f"{max(self.times):.1f} s")
+        return readings
 
     def controls(self) -> list[Group]:
         brush = self.brush
         return [Group("Tools", [brush.button(RAISE), brush.button(LOWER), brush.building_button()])]
 
     def panels(self) -> list[Panel]:
-        slots, hint = self.brush.hotbar(), Text(phrase(HINT, FAINT), 16, most_lines=2)
+        words = Run("Run with W A S D. "), Run(self.brush.hint, FAINT)
+        slots, hint = self.brush.hotbar(), Text(words, 16, most_lines=2, height=25)
         return [Panel("hotbar", Row((*slots, hint), grows=len(slots)), ("bottom",))]
 
     def press(self, key: Key) -> bool:
         place = key.place or key.name
         runs = place in KEYS and not key.name.startswith("ctrl+")
         if runs and self.runner and not key.is_repeat:
-            self.runner.press(place)
+            self.runner.press(place, self._side(KEYS[place]))
         return runs
 
     def hold(self, places: set[str]) -> None:
         if self.runner:
-            self.runner.held = [place for place in self.runner.held if place in places]
+            self.runner.hold(places)
