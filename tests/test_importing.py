@@ -355,4 +355,4 @@ def test_a_tall_build_is_a_model_from_afar_and_is_cut_open_close_up(imported):
     assert set(user.frame.layers["far"].quads.corners[..., 1].ravel()) == {60, 61, 64, 65}
     user.keys("enter")
     user.until(lambda: user.playback.episode.moves)
-    assert user.frame.view.porthole.ground.cut == 62
+    assert user.frame.view.porthole.waist == 62

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist
 
 import numpy as np
@@ -16,7 +16,8 @@ from valuecraft.viewer.sim.describe import view_of
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.keys import ARROWS, Key
 from valuecraft.viewer.sim.simulation import Simulation
-from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.ground import Aim
+from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view.panels import Button, Slider, controls_in
 from valuecraft.world.errors import InputError
 
@@ -38,7 +39,7 @@ class Press:
     pans: bool
     panel: str
     control: str
-    ground: Ground  # as it was then
+    sight: Sight  # as it was then
     is_drag: bool = False
 
 
@@ -101,8 +102,7 @@ class Session:
         with self._telling_of_errors():
             if dialog and panel != dialog.name and not dialog.click_away(control):
                 return
-            ground = self.frame.sight.ground_at(pixel)
-            self.press = Press(pixel, pixel, is_left, pans, panel, control, ground)
+            self.press = Press(pixel, pixel, is_left, pans, panel, control, self.frame.sight)
         if self.press and not pans and (brush := self._brush_at(pixel)):
             self._begin_stroke(self.press, brush, brush.tool)
         self.point_at(pixel)
@@ -176,8 +176,7 @@ class Session:
         if pixel is None or panel or is_dragging or display.dialog:
             game.hovered = None
         elif brush and self._brush_at(pixel) and not brush.stroke:
-            ground = self.frame.sight.ground_at(pixel)
-            brush.aim = self.cache(Ground.aim)(ground, self.frame.camera, pixel)
+            brush.aim = self.cache(Sight.aim)(self.frame.sight, pixel)
         elif not brush:
             has_moved = was not in (None, pixel)  # one that was left lying points at nothing
             if has_moved or game.hovered is not None:
@@ -191,22 +190,21 @@ class Session:
 
     def _begin_stroke(self, press: Press, brush: Brush, tool: Tool | None) -> None:
         """A press that misses the level turns the camera instead."""
-        if aim := press.ground.aim(self.frame.camera, press.began):
-            brush.stroke = Stroke(press.ground.level, aim, tool)
+        if aim := self._aim(press, press.began):
+            brush.stroke = Stroke(press.sight.ground.level, aim, tool)
             self._paint(press, press.began)
 
     def _paint(self, press: Press, pixel: Pixel) -> None:
         activity = self.sim.activity
-        if activity.brush and (aim := press.ground.aim(self.frame.camera, pixel)):
+        if activity.brush and (aim := self._aim(press, pixel)):
             with self._telling_of_errors():
                 activity.brush.apply(activity.history, aim)
 
+    def _aim(self, press: Press, pixel: Pixel) -> Aim | None:
+        return replace(press.sight, camera=self.frame.camera).aim(pixel)
+
     def _state_at(self, pixel: Pixel) -> int | None:
-        frame = self.frame
-        ground = frame.spots.floor.ground  # which columns of values may have raised
-        if ground.rise is None:
-            ground = frame.sight.ground_at(pixel)
-        block = self.cache(Ground.block_at)(ground, frame.camera, pixel)
+        block = self.cache(Sight.block_at)(self.frame.spots.sight, pixel)
         return None if block is None else self.sim.game.state_on(block)
 
     def _drag(self, right: float, down: float, pans: bool) -> None:

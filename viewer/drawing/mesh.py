@@ -30,7 +30,7 @@ SUNLIGHT = np.array([1.0, 0.5, 0.84, 0.74, 0.66, 0.66])  # on each face
 WHITE = (1.0, 1.0, 1.0, 1.0)
 
 Colour: TypeAlias = tuple[float, float, float, float]
-Kind: TypeAlias = Literal["solid", "cutout", "sky", "decal", "x-ray", "mask", "screen", "cover"]
+Kind: TypeAlias = Literal["solid", "cutout", "sky", "decal", "mask", "screen", "cover"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,6 @@ class Layer:
     cutout: opaque, but for the texture's holes
     sky:    opaque, and beyond any fog
     decal:  blended onto the solid things
-    x-ray:  blended over them, even from behind
     mask:   unseen. It only sets the depth, whatever that was
     screen: blended over everything, and measured in pixels from the top left
     cover:  an opaque screen layer, under which nothing need be drawn
@@ -79,6 +78,7 @@ class Layer:
     texture: Texture | None = None
     kind: Kind = "solid"
     smooth: bool = False
+    side: tuple[float, float, float, float] | None = None  # drawn only where ax + by + cz + d > 0
 
 
 Layers: TypeAlias = dict[str, Layer]  # in the order that they are drawn

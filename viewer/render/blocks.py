@@ -52,10 +52,10 @@ class Blocks:
                 if cut:
                     quads, _ = self.slicer.halves(quads, cut)
                 layers[f"{name} {place}"] = Layer(quads, texture, kind)
-            if in_porthole and sight.porthole:
-                cut = sight.porthole.ground.cut
             if cut:
-                whole[f"cut faces {place}"] = Layer(chunk.cut_faces(cut), atlas)
+                layers[f"cut faces {place}"] = Layer(chunk.cut_faces(cut), atlas)
+            if in_porthole:
+                whole[f"notch {place}"] = Layer(chunk.cut_faces(sight.notch.height), atlas)
         return whole, pierced
 
 

@@ -20,9 +20,9 @@ from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view import View
 from valuecraft.world.arrays import Floats
 
-GREEN, GOLD = (0.55, 1.0, 0.45, 1.0), (1.0, 0.85, 0.2, 1.0)
+GREEN, GOLD = (0.9, 1.0, 0.85, 1.0), (1.0, 0.85, 0.2, 1.0)
 MOST_OUTLINES = 12  # of each kind of figure. A crowd needs none
-RIM_PIXELS, SMALLEST_BLOCK = 2.2, 22  # from further off, an outline is larger than life
+RIM_PIXELS, SMALLEST_BLOCK = 2.0, 24  # from further off, an outline is larger than life
 
 
 class Cast(NamedTuple):
@@ -50,9 +50,10 @@ def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
     ):
         feet = np.reshape([pose.place for pose in poses], (-1, 3))
         is_gone = sight.removes(feet)
-        figures.append(figure.posed([poses[each] for each in np.flatnonzero(~is_gone)]))
+        model = figure.close_up if sight.camera.is_among_the_blocks else figure
+        figures.append(model.posed([poses[each] for each in np.flatnonzero(~is_gone)]))
         if len(poses) <= MOST_OUTLINES or figure is PLAYER:
-            outlines += _outlines(figure, poses[:MOST_OUTLINES], sight, colour)
+            outlines += _outlines(model, poses[:MOST_OUTLINES], sight, colour)
         outlines += [beacon(place, sight.camera, colour) for place in feet[:1]]
         places.append(feet)
     marks = _lifted(mesh.join(underfoot), ground)
@@ -73,15 +74,15 @@ def _lifted(quads: Quads, ground: Ground) -> Quads:
 
 
 def _outlines(figure: Figure, poses: Sequence[Pose], sight: Sight, colour: Colour) -> list[Quads]:
-    """A bright rim round a dim likeness. The figure itself is drawn over it, wherever it shows."""
+    """For those that are hidden, or small. A figure is drawn over its own, wherever it shows."""
     camera, parts = sight.camera, []
     feet = np.reshape([pose.place for pose in poses], (-1, 3))
-    is_hidden = sight.hides(feet + 0.8 * UP) & (feet[:, 1] >= 1)  # not one that is sinking
-    for each in np.flatnonzero(is_hidden):
-        pose, scale = poses[each], float(camera.project(feet[each])[1])
-        if scale > 0:
+    hidden = sight.hides(feet + 0.8 * UP) & (feet[:, 1] >= 1)  # not one that is sinking
+    for pose, is_hidden, scale in zip(poses, hidden, camera.project(feet)[1], strict=True):
+        if scale > 0 and (is_hidden or scale < SMALLEST_BLOCK):
             larger = replace(pose, scale=pose.scale * max(1, SMALLEST_BLOCK / scale))
-            parts.append(figure.outlined(larger, RIM_PIXELS / max(scale, SMALLEST_BLOCK), colour))
+            rim, light = RIM_PIXELS / max(scale, SMALLEST_BLOCK), 0.55 if is_hidden else 1
+            parts.append(figure.outlined(larger, rim, pose.dye or colour, light))
     return parts
 
 

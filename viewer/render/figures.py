@@ -1,6 +1,7 @@
 """The Creeper and the player, built of boxes that swing on joints. Both face south at rest."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,17 +33,23 @@ class Part(NamedTuple):
 
 
 class Figure:
-    def __init__(self, *parts: Part, scale: float = 1.0) -> None:
-        self.scale = scale * PIXEL
+    def __init__(self, *parts: Part, scale: float = 1.0, edge: float = OUTLINE) -> None:
+        self.parts, self.scale = parts, scale * PIXEL
         low, size = np.array([p.low for p in parts]), np.array([p.size for p in parts])
         faces = [[p.top or p.side, p.side, p.front or p.side, *[p.side] * 3] for p in parts]
         skin = mesh.boxes(low, size, [[tile(name) for name in names] for names in faces])
         # A slightly larger box turned inside out shows only round the edges.
-        hull = mesh.boxes(low - OUTLINE, size + 2 * OUTLINE, tile("white"), INK)
+        hull = mesh.boxes(low - edge, size + 2 * edge, tile("white"), INK)
         self.quads = mesh.join([skin, Quads(hull.corners[:, ::-1], hull.uv, hull.colours)])
         self.is_skin = np.arange(len(self.quads)) < len(skin)
         self.joints = np.array([part.joint for part in parts * 2], np.float32)[:, None]
         self.tilt, self.swing, self.wave, self.glance = np.array([p[-4:] for p in parts * 2]).T
+
+    @cached_property
+    def close_up(self) -> "Figure":
+        """With its head level and facing forwards, since it is not seen from above."""
+        parts = (part._replace(tilt=0, glance=0) for part in self.parts)
+        return Figure(*parts, scale=self.scale / PIXEL, edge=OUTLINE / 3)
 
     def posed(self, poses: Sequence[Pose]) -> Quads:
         if not poses:
@@ -68,15 +75,15 @@ class Figure:
             uv = np.where(each("flash")[..., None, None], mesh.tile_uv(tile("white")), uv)
         return mesh.quads(corners, uv, colours)
 
-    def outlined(self, pose: Pose, rim: float, colour: mesh.Colour) -> Quads:
-        """A dim likeness with a bright rim, in the order to draw them with no test of depth."""
+    def outlined(self, pose: Pose, rim: float, colour: mesh.Colour, light: float) -> Quads:
+        """A likeness with a bright rim, in the order to draw them with no test of depth."""
         skin = self.posed([pose]).only(self.is_skin)
         boxes = skin.corners.reshape(-1, 6 * 4, 3)
         middles = boxes.mean(axis=1, keepdims=True)
         outwards = boxes - middles
         swollen = boxes + 1.8 * rim * outwards / np.linalg.norm(outwards, axis=2, keepdims=True)
         hull = mesh.quads(swollen.reshape(-1, 4, 3), mesh.tile_uv(tile("white")), colour)
-        likeness = Quads(skin.corners, skin.uv, mesh.shade(0.55, skin.colours))
+        likeness = Quads(skin.corners, skin.uv, mesh.shade(light, skin.colours))
         return mesh.join([hull, likeness.only(np.arange(len(skin))[::-1])])  # the head last
 
 

@@ -6,6 +6,7 @@ Creeper can hide one, and the far ones are as large as the near.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,12 +18,13 @@ from valuecraft.viewer.render.spots import FLOAT, MOST, Spots
 from valuecraft.viewer.space.ground import is_bulky
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view.field import Field
-from valuecraft.world.arrays import Floats
+from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Cell
 from valuecraft.world.text import label, signed
 from valuecraft.world.world import NO_STATE
 
 SMALLEST_NAME = 11
+RIDING_FLOAT = 0.45  # blocks
 STACKED = 0.04  # how far up the screen a value floats, in blocks, with a badge over it
 FRONT = -0.21  # where a badge goes; or a name, when a value has its usual place
 ASIDE = 0.27  # how far an arrow or a badge then moves to the right
@@ -41,6 +43,8 @@ class Labels:
     def clear_of(self, feet: Floats, spots: Spots) -> "Labels":
         """Slide those that would cover the Creeper down to its feet, or up over its head."""
         pixel, scale = spots.camera.project(feet)
+        if spots.camera.is_among_the_blocks:
+            return self._not_behind(pixel, float(scale))
         room = float(scale)
         middles, height = (
             (self.boxes[:, :2] + self.boxes[:, 2:]) / 2,
@@ -61,6 +65,14 @@ class Labels:
         layer = replace(self.layer, quads=self.layer.quads.moved(letters[:, None]))
         return replace(self, boxes=self.boxes + shifts[:, [0, 1, 0, 1]], layer=layer)
 
+    def _not_behind(self, feet: Floats, room: float) -> "Labels":
+        """Riding along, those that are behind the Creeper are hidden by it."""
+        low, high = feet + room * np.array([(-0.2, -1.3), (0.2, 0)])
+        keep = ((self.boxes[:, :2] > high) | (self.boxes[:, 2:] < low)).max(axis=1)
+        letters = np.tile(keep.repeat([len(text) for text in self.texts]), 2)
+        layer = replace(self.layer, quads=self.layer.quads.only(letters))
+        return Labels(list(compress(self.texts, keep)), self.boxes[keep], layer, self.height)
+
 
 def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -> Labels:
     """As many decimals as there is room for, in digits as large as there is room for.
@@ -71,6 +83,8 @@ def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -
     is_blank = spots.floor.world.mdp.terminal[spots.states] | np.isnan(field.numbers[spots.states])
     states = spots.states[~is_blank]
     numbers, large = field.numbers[states].tolist(), spots.text_size > 1.3
+    if spots.camera.is_among_the_blocks:
+        return _in_perspective(letterings, spots, states, [label(value, 3) for value in numbers])
     # The decimals, the share of a block's width, and the height at which that form will do.
     roomy = spots.height if large else spots.readable
     forms = (
@@ -95,6 +109,14 @@ def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -
     height = np.clip(fits, spots.smallest, max(spots.smallest, tallest))
     centres = spots.over(spots.floor.world.cells[states], STACKED if stacked else FLOAT)
     return write(letterings.digits(int(height)), texts, centres, WHITE)
+
+
+def _in_perspective(letterings: Letterings, spots: Spots, states: Ints, texts: list[str]) -> Labels:
+    """Each floats over its block, and grows as it comes nearer."""
+    digits = letterings.digits(round(2 * spots.readable))
+    centres, room = spots.camera.project(spots.floor.centres(states, lift=RIDING_FLOAT))
+    heights = np.clip(0.62 * room / widest(texts), spots.smallest, digits.height)
+    return write(digits, texts, centres, WHITE, heights / digits.height)
 
 
 def widest(texts: Sequence[str]) -> float:
@@ -211,9 +233,15 @@ def badges(
     )
 
 
-def write(writer: Lettering, texts: list[str], centres: Floats, colours: ArrayLike) -> Labels:
+def write(
+    writer: Lettering,
+    texts: list[str],
+    centres: Floats,
+    colours: ArrayLike,
+    scales: Floats | None = None,
+) -> Labels:
     """Write the texts, leaving out any that would touch one before it."""
-    half = writer.sizes(texts) / 2
+    half = writer.sizes(texts) / 2 * (1 if scales is None else scales[:, None])
     across, down = (
         np.abs(c[:, None] - c) < h[:, None] + h for c, h in zip(centres.T, half.T, strict=True)
     )
@@ -223,11 +251,11 @@ def write(writer: Lettering, texts: list[str], centres: Floats, colours: ArrayLi
         keep &= ~(touches[place] & keep[place])
     kept = [text for text, wanted in zip(texts, keep, strict=True) if wanted]
     boxes = np.hstack([centres - half, centres + half])[keep]
-    return Labels(
-        kept,
-        boxes,
-        writer.layer(
-            writer.write(kept, centres[keep], np.broadcast_to(colours, (len(texts), 4))[keep])
-        ),
-        writer.height,
-    )
+    inks = np.broadcast_to(colours, (len(texts), 4))[keep]
+    layer = writer.layer(writer.write(kept, centres[keep], inks))
+    if scales is not None:
+        each = np.tile(np.flatnonzero(keep).repeat(list(map(len, kept))), 2)  # outlines, then ink
+        middles = np.pad(centres, ((0, 0), (0, 1)))[each, None]
+        corners = middles + (layer.quads.corners - middles) * scales[each, None, None]
+        layer = replace(layer, quads=replace(layer.quads, corners=corners), smooth=True)
+    return Labels(kept, boxes, layer, writer.height)

@@ -4,23 +4,23 @@ import numpy as np
 
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing import mesh
-from valuecraft.viewer.drawing.mesh import Colour, Layer, Quads
+from valuecraft.viewer.drawing.mesh import Colour, Quads
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.view.actors import Route
 from valuecraft.world.arrays import Floats
 
 GOLD, FAINT_GOLD, EDGE = (1.0, 0.85, 0.15, 1.0), (1.0, 0.93, 0.55, 0.8), (0.2, 0.1, 0.0, 0.85)
-WIDTH, LEAST_PIXELS, MOST_PIXELS = 0.11, 3.0, 12.0
+WIDTH, LEAST_PIXELS, MOST_PIXELS = 0.11, 3.0, 8.0
 MOST_STRETCHES = 3000
 
 
-def ribbons(cache: Cache, route: Route, ground: Ground, camera: Camera) -> tuple[Layer, Layer]:
+def ribbons(cache: Cache, route: Route, ground: Ground, camera: Camera) -> tuple[Quads, Quads]:
     """What is drawn over everything, and what is drawn only where it is in plain view."""
     lines = _in_front(cache(_stretches)(route, ground), camera)
     hidden = [_ribbon(lines, camera, 0.7, 1.6, EDGE), _ribbon(lines, camera, 0.7, 0, FAINT_GOLD)]
     seen = [_ribbon(lines, camera, 1, 2.5, EDGE), _ribbon(lines, camera, 1, 0, GOLD)]
-    return Layer(mesh.join(hidden), kind="x-ray"), Layer(mesh.join(seen), kind="decal")
+    return mesh.join(hidden), mesh.join(seen)
 
 
 def _stretches(route: Route, ground: Ground) -> Floats:

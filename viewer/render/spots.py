@@ -1,6 +1,6 @@
 """Which blocks can be labelled from where the camera is, and in what size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from valuecraft.world.arrays import Bools, Floats, Ints
 SMALLEST, READABLE, LARGEST = 14, 19, 26  # the height of digits in pixels, before scaling
 MOST = 1500  # more would not fit on any screen
 MOST_MILESTONES = 12
-RIDING_REACH = 9  # blocks
+RIDING_REACH = 4.6  # blocks
 FLOAT = 0.2  # how far up the screen a label floats, in blocks
 
 
@@ -23,7 +23,7 @@ class Spots:
     """The states of a floor that can be labelled, nearest first, and the size to do it in."""
 
     floor: Floor
-    camera: Camera
+    sight: Sight  # of that floor, which columns of values may have raised
     states: Ints
     room: float  # the pixels that the furthest block spans
     row: float  # and those from its row to the next
@@ -34,6 +34,10 @@ class Spots:
     thinned: bool
     nearest: float  # the pixels that the nearest block spans
     box: Box  # round them all
+
+    @property
+    def camera(self) -> Camera:
+        return self.sight.camera
 
     def over(
         self, cells: ArrayLike, blocks_up: Floats | float, right: Floats | float = 0
@@ -47,7 +51,7 @@ def steadied(porthole: Porthole | None) -> Porthole | None:
     if porthole is None:
         return None
     x, y, z = (np.round(np.multiply(porthole.centre, 2)) / 2).tolist()
-    return Porthole((x, y, z), int(2 * porthole.radius) / 2 - 0.4, porthole.ground)
+    return Porthole((x, y, z), int(2 * porthole.radius) / 2 - 0.4, porthole.waist)
 
 
 def find_spots(
@@ -64,8 +68,9 @@ def find_spots(
     smallest = SMALLEST * min(text_size, 1) * max(1, 0.8 * scale)
     strides = 2 ** np.ceil(np.log2(np.maximum(2.7 * smallest / room[shown], 1))).astype(int)
     if camera.is_among_the_blocks:
-        is_wanted = room[shown] > camera.focal / RIDING_REACH
-    elif route and route.world.cells is floor.world.cells and strides.max(initial=1) > 1:
+        depths = camera.focal / room[shown] - camera.distance  # from whoever is followed
+        is_wanted = (depths > 0.6) & (depths < RIDING_REACH + 1)
+    elif route and route.world.cells is floor.world.cells and _would_bury(floor, strides):
         is_wanted = _milestones(floor.states[shown], strides, route)
     else:  # where blocks are narrower than a label, every second one, or fourth
         is_wanted = ((cells[shown] - floor.world.level.start)[:, ::2].T % strides == 0).all(axis=0)
@@ -73,20 +78,19 @@ def find_spots(
     shown = shown[is_wanted | floor.world.mdp.goal[floor.states[shown]]]
     shown = shown[np.argsort(-room[shown], kind="stable")[: 4 * MOST]]
     floating = floor.ground.centres(cells[shown], lift=0.05) + FLOAT * camera.axes[1]
-    if floor.ground.rise is not None:
-        porthole = None
-    shown = shown[~Sight(floor.ground, camera, porthole).hides(floating)][:MOST]
+    sight = Sight(floor.ground, camera, porthole)
+    shown = shown[~sight.hides(floating)][:MOST]
 
     least = float(room[shown].min(initial=camera.focal if len(shown) else 1))
     height = max(smallest, min(0.25 * least, LARGEST * scale) * text_size)
-    sight = camera.eye - cells[shown]
+    rays = camera.eye - cells[shown]
     low, high = pixels[shown].min(axis=0, initial=1e9), pixels[shown].max(axis=0, initial=-1e9)
     return Spots(
         floor,
-        camera,
+        sight,
         floor.states[shown],
         least,
-        least * float(np.min(sight[:, 1] / np.linalg.norm(sight, axis=1), initial=1)),
+        least * float(np.min(rays[:, 1] / np.linalg.norm(rays, axis=1), initial=1)),
         round(height),
         round(smallest),
         READABLE * scale * min(text_size, 1),
@@ -97,12 +101,18 @@ def find_spots(
     )
 
 
-def _milestones(states: Ints, strides: Ints, route: Route) -> Bools:
-    """A few along the route, counted back from its end so that they stay where they are.
+def around(floor: Floor, place: tuple[float, float, float]) -> Floor:
+    """With only the states near a place. Riding along, any more would hide the view."""
+    gaps = (floor.world.cells[floor.states] - place + (0, 1, 0)) * (1, 1.5, 1)
+    return replace(floor, states=floor.states[np.linalg.norm(gaps, axis=1) < RIDING_REACH])
 
-    A grid of sparse numbers would bury a maze, and say nothing of the way through it.
-    """
-    if np.median(strides) == 1:
-        return strides == 1
+
+def _would_bury(floor: Floor, strides: Ints) -> bool:
+    """Whether a grid of numbers would be wider than the corridors, or the rooms."""
+    return len(strides) > 0 and bool(np.median(strides) > (1 if floor.survey.is_maze else 2))
+
+
+def _milestones(states: Ints, strides: Ints, route: Route) -> Bools:
+    """A few along the route, counted back from its end so that they stay where they are."""
     apart = max(2 * int(strides.max()), len(route.states) // MOST_MILESTONES // 8 * 8)
     return np.isin(states, route.states[-1 - apart :: -apart])

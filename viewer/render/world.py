@@ -4,8 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from valuecraft.viewer.cache import Cache
-from valuecraft.viewer.drawing import textures
+from valuecraft.viewer.drawing import mesh, textures
 from valuecraft.viewer.drawing.font import Font
 from valuecraft.viewer.drawing.mesh import Layer, Layers
 from valuecraft.viewer.jobs import AtOnce, Job, Workers
@@ -13,8 +15,9 @@ from valuecraft.viewer.render import chunks, decals, far_view, framing, model, p
 from valuecraft.viewer.render.blocks import Blocks
 from valuecraft.viewer.render.cast import cast_of
 from valuecraft.viewer.render.overlays import Overlays
+from valuecraft.viewer.render.porthole import through_walls
 from valuecraft.viewer.render.scenery import Scenery
-from valuecraft.viewer.render.spots import Spots, find_spots, steadied
+from valuecraft.viewer.render.spots import Spots, around, find_spots, steadied
 from valuecraft.viewer.space.camera import Box, Camera, behind
 from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view import View
@@ -54,8 +57,11 @@ class WorldRenderer:
         band = cache(chunks.band)(view.ground, camera, view.followed_height)
         near = self.chunks.near(view.ground, camera, band)
         places = frozenset(near)
-        sight = Sight(view.ground, camera, view.porthole if near else None)
+        sight = cache(Sight)(view.ground, camera, view.porthole if near else None)
         floor, columns = cache(chunks.within)(field.floor, places, band), {}
+        if view.ride and field.colours == "none":
+            x, y, z = np.floor(view.ride.pivot).tolist()
+            floor = cache(around)(floor, (x, y, z))
         if field.colours == "columns":
             floor, columns["columns"] = cache(decals.landscape)(floor, field)
         spots = cache(find_spots)(
@@ -65,22 +71,21 @@ class WorldRenderer:
         atlas = cache(textures.atlas)(True) if view.is_plain else self.atlas
         whole, pierced = self.blocks.layers(near, sight, atlas, view.time, cast.places)
         overlays = self.overlays.on_the_ground(view, spots, cast.underfoot)
-        lower, upper = self.slicer.split(pierced | columns | overlays, sight)
-        lower, upper = whole | lower, upper | self._far_blocks(view, camera, places, band)
-        hidden, plain = {}, {}
+        outside, notched = self.slicer.split(pierced | columns | overlays, sight)
+        outside, notched = whole | outside, notched | self._far_blocks(view, camera, places, band)
+        hidden_route = seen_route = mesh.NOTHING
         if view.route:
-            ribbons = cache(route.ribbons)(cache, view.route, floor.ground, camera)
-            hidden["hidden route"], plain["route"] = ribbons
+            hidden_route, seen_route = cache(route.ribbons)(cache, view.route, floor.ground, camera)
         layers = {
-            **porthole.masked(_opaque(upper), sight, "roof"),
-            **_opaque(lower),
+            **porthole.masked(_opaque(notched), sight, area, "roof"),
+            **_opaque(outside),
             **self.scenery.layers(view, camera),
-            **hidden,
-            "outlines": Layer(cast.outlines, self.atlas, "x-ray"),
+            "hidden route": Layer(cache(through_walls)(hidden_route, camera), kind="decal"),
+            "outlines": Layer(through_walls(cast.outlines, camera), self.atlas, "decal"),
             "figures": Layer(cast.figures, self.atlas),
-            **_blended(lower),
-            **plain,
-            **porthole.masked(_blended(upper), sight, "glass"),
+            "route": Layer(seen_route, kind="decal"),
+            **_blended(outside),
+            **porthole.masked(_blended(notched), sight, area, "glass"),
             **self.overlays.floating(view, spots, area.top),
         }
         return Drawn(layers, spots, sight, not self.chunks.wanted(view.ground, camera, band))

@@ -1,5 +1,6 @@
 """Copies frames into Panda3D, the engine under Ursina. It uses no shader, so it runs anywhere."""
 
+from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -31,8 +32,9 @@ class Stage:
             self.roots[name], self.cameras[name] = self._view(lens, sort)
             self.roots[name].set_two_sided(name != "world")
             self.roots[name].set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
-        self.slots: dict[tuple[str, str], _Slot] = {}
+        self.slots: dict[tuple[str, str, bool], _Slot] = {}
         self.textures: WeakKeyDictionary[Texture, tuple[Any, int]] = WeakKeyDictionary()
+        self.geoms: WeakKeyDictionary[Quads, Any] = WeakKeyDictionary()
         self.aimed_by: Camera | None = None
         self.fog = p3d.Fog("fog")
 
@@ -50,15 +52,21 @@ class Stage:
         if frame.camera is not self.aimed_by:
             self._aim(frame.camera)
         self._set_fog(frame)
-        for gone in self.slots.keys() - {
-            (name, layer.kind) for name, layer in frame.layers.items()
-        }:
+        keys = {name: (name, layer.kind, layer.smooth) for name, layer in frame.layers.items()}
+        for gone in self.slots.keys() - keys.values():
             self.slots.pop(gone).path.remove_node()
         for order, (name, layer) in enumerate(frame.layers.items()):
-            key = name, layer.kind
+            key = keys[name]
             if key not in self.slots:
                 self.slots[key] = _Slot(self.roots.get(layer.kind, self.roots["world"]), layer)
-            self.slots[key].show(layer, order, layer.texture and self._copy_of(layer.texture))
+            texture = layer.texture and self._copy_of(layer.texture)
+            self.slots[key].show(layer, order, texture, self._geom_of)
+
+    def _geom_of(self, quads: Quads) -> Any:
+        """Layers may share quads, and a chunk may leave the picture and come back."""
+        if quads not in self.geoms:
+            self.geoms[quads] = _geom(quads)
+        return self.geoms[quads]
 
     def _set_fog(self, frame: Frame) -> None:
         if (reach := frame.camera.fog) is None:
@@ -122,20 +130,22 @@ class _Slot:
         self.quads: Quads | None = None
         self.texture: Any = None
         self.order, self.sampler = -1, _sampler(layer)
-        if layer.kind in ("decal", "x-ray", "screen"):
+        if layer.kind in ("decal", "screen"):
             self.path.set_transparency(p3d.TransparencyAttrib.M_alpha)
             self.path.set_depth_write(False)
-        if layer.kind in ("x-ray", "mask"):
-            self.path.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_always))
-        if layer.kind in ("x-ray", "sky"):
+        if layer.kind == "sky":
             self.path.set_fog_off()
         if layer.kind == "mask":
+            self.path.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_always))
             self.path.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
         if layer.kind == "cutout":
             self.path.set_attrib(p3d.AlphaTestAttrib.make(p3d.RenderAttrib.M_greater, 0.5))
+        if layer.side:
+            self.plane = p3d.PlaneNode("side")
+            self.path.set_clip_plane(self.path.attach_new_node(self.plane))
         self.path.set_attrib(p3d.ColorAttrib.make_vertex())
 
-    def show(self, layer: Layer, order: int, texture: Any) -> None:
+    def show(self, layer: Layer, order: int, texture: Any, geom_of: Callable[[Quads], Any]) -> None:
         if order != self.order:
             self.order = order
             self.path.set_bin("fixed", order)
@@ -143,7 +153,9 @@ class _Slot:
             self.quads = layer.quads
             self.node.remove_all_geoms()
             if len(layer.quads):
-                self.node.add_geom(_geom(layer.quads))
+                self.node.add_geom(geom_of(layer.quads))
+        if layer.side:
+            self.plane.set_plane(p3d.Plane(*layer.side))
         if texture is not self.texture:
             self.texture = texture
             if texture is None:

@@ -54,7 +54,7 @@ def _show(sim: Simulation) -> Group:
         Button(name.title(), partial(display.toggle, name), tip, (key,), display.shows(name))
         for name, (key, tip) in OVERLAYS.items()
     ]
-    if (survey := game.shown.survey).cuts or survey.is_maze:
+    if (survey := game.shown.survey).cuts or survey.has_high_walls:
         is_off = game.cutaway.roof != "on"
         tip = "Take the roof off, or put it back"
         buttons += [

@@ -22,20 +22,15 @@ class Cutaway:
     def __init__(self, survey: Survey) -> None:
         self.roof: Roof = "off" if survey.first_cut else "on"
         self.radius = 0.0  # of the porthole
-        self._waist = survey.world.level.start[1] + 1
-        self._ground_floor = 0
+        self.waist = survey.world.level.start[1] + 1  # of whoever is followed
+        self._dipped_at, self._ground_floor = 0.0, 0
         self._last_needed = {INDOORS: -np.inf, OUTDOORS: -np.inf}
         self._time: float | None = None
-
-    @property
-    def waist(self) -> int:
-        """The height at which walls come down to that of the one who is followed."""
-        return self._waist
 
     def cut(self, headroom: int) -> int | None:
         """The lowest height that is taken off everywhere."""
         if self.roof == "off":
-            return max(self._waist, self._ground_floor + 1) + headroom
+            return max(self.waist, self._ground_floor + 1) + headroom
         return None if self.roof == "on" else self.roof
 
     def follow(
@@ -46,14 +41,16 @@ class Cutaway:
             int
         )
         is_indoors = survey.whole.tops[x, z] > y + 1
-        is_walled_in = ground.hides(feet[None] + UP * [[0.5], [1.1]], camera.eye)
-        # A step down keeps the cut where it is, unless that would leave the Creeper hidden.
-        is_lost = y + 2 < self._waist or (is_indoors and is_walled_in.all())
-        if y >= self._waist or (is_lost and feet[1] % 1 == 0):
-            self._waist = int(y) + 1
+        chest, head = ground.hides(feet + UP * [[0.7], [1.1]], camera.eye)
+        is_hidden = head or (chest and is_indoors)
+        # So as not to bob up and down, the cut waits out a short dip.
+        if y + 1 >= self.waist:
+            self.waist, self._dipped_at = int(y) + 1, time
+        elif y + 2 < self.waist or time - self._dipped_at > LINGER:
+            self.waist -= 1
         if is_indoors:
             self._ground_floor = min(self._ground_floor, int(y))
-        if is_walled_in.all():
+        if is_hidden:
             self._last_needed[INDOORS if is_indoors else OUTDOORS] = time
         needed = [size for size, when in self._last_needed.items() if time - when < LINGER]
         change = BLOCKS_A_SECOND * (np.inf if self._time is None else time - self._time)
@@ -73,7 +70,7 @@ class Cutaway:
         if isinstance(self.roof, int):
             last = self.roof
         else:
-            last = self._waist - 1 if len(cuts) > MANY_FLOORS else 0
+            last = self.waist - 1 if len(cuts) > MANY_FLOORS else 0
         for place, cut in enumerate(cuts, start=1):
             if cut > last:
                 self.roof = cut

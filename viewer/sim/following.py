@@ -11,6 +11,8 @@ from valuecraft.viewer.space.motion import UP
 from valuecraft.viewer.space.sight import Porthole
 from valuecraft.world.arrays import Floats
 
+LOOK_AHEAD = 5  # blocks, over which a zigzag evens out
+
 
 def feet(sim: Simulation) -> Floats:
     player = sim.activity.player
@@ -21,7 +23,7 @@ def ground(sim: Simulation) -> Ground:
     """A builder must see all of what is in the way, so then the cut is a block higher."""
     game, activity = sim.game, sim.activity
     cut = None if game.rig.rider else game.cutaway.cut(headroom=1 if activity.brush else 0)
-    return game.cache(Ground, keep=4)(activity.level, cut)
+    return game.cache(Ground, keep=2)(activity.level, cut)
 
 
 def porthole(sim: Simulation) -> Porthole | None:
@@ -30,34 +32,40 @@ def porthole(sim: Simulation) -> Porthole | None:
     if not cutaway.radius or is_cut_already or game.rig.rider or game.crowd:
         return None
     x, y, z = (feet(sim) + 0.5 * UP).tolist()
-    inside = game.cache(Ground, keep=4)(sim.activity.level, cutaway.waist)
-    return Porthole((x, y, z), cutaway.radius, inside)
+    return Porthole((x, y, z), cutaway.radius, cutaway.waist)
 
 
 def keep_up(sim: Simulation, camera: Camera, seconds: float) -> None:
     """The camera is that of the last frame."""
     game, rig, place, blocks = sim.game, sim.game.rig, feet(sim), ground(sim)
     if rig.rider:
-        rig.rider.advance(seconds, blocks.riding(place), _ahead(sim), blocks)
-        rig.orbit = rig.rider.orbit
+        _ride_on(sim, rig.rider, seconds)
     elif rig.following and not camera.is_among_the_blocks:
         rig.look_at(camera, place)
     game.cutaway.follow(game.shown.survey, blocks, camera, place, sim.display.time)
 
 
 def toggle_riding(sim: Simulation) -> None:
-    if sim.game.rig.rider:
-        sim.game.rig.dismount()
+    rig = sim.game.rig
+    if rig.rider:
+        rig.dismount()
     else:
-        sim.game.rig.mount(Rider(feet(sim), _ahead(sim)))
+        rig.rider = Rider()
+        _ride_on(sim, rig.rider, 0)
+
+
+def _ride_on(sim: Simulation, rider: Rider, seconds: float) -> None:
+    blocks = ground(sim)
+    rider.advance(seconds, feet(sim), _ahead(sim), blocks)
+    sim.game.rig.orbit = rider.orbit
 
 
 def _ahead(sim: Simulation) -> Floats:
-    """The way that it is about to go."""
+    """The way that it is about to go, or failing that, has been going."""
     if player := sim.activity.player:
         return np.array([np.sin(player.heading), 0, np.cos(player.heading)])
     if route := sim.game.route():
-        here, *_, there = route.world.cells[route.states[:3]]
-        if (there - here)[::2].any():
-            return (there - here) / np.abs(there - here).max()
-    return np.array([0.0, 0, -1])
+        here, *_, there = route.world.cells[route.states[:LOOK_AHEAD]]
+        return there - here
+    moves = sim.game.playback.episode.moves[-LOOK_AHEAD:]
+    return np.subtract(moves[-1].landing, moves[0].legs[0].origin) if moves else np.zeros(3)

@@ -151,7 +151,11 @@ class Game:
         self.display.say(self.cutaway.next_floor(self.shown.survey))
 
     def route(self) -> Route | None:
-        return self.routes.route(self.shown, self.playback.standing)
+        """From the block that the Creeper is nearest to."""
+        playback = self.playback
+        return self.routes.route(
+            self.shown, playback.touching[-1 if playback.progress > 0.5 else 0]
+        )
 
     @property
     def can_have_odds(self) -> bool:

@@ -9,41 +9,33 @@ from valuecraft.world.arrays import Floats
 EYE_LEVEL = 1.55  # just over the Creeper's head
 LONGEST_BOOM, SHORTEST_BOOM = 3.6, 0.5
 PITCHES = (24.0, 14.0, 5.0)  # the first that leaves room for the boom is taken
+FURTHEST_STEP = 3  # blocks in a frame. Any further, and it has begun again elsewhere
 MARGIN = 0.35  # between the camera and a wall
 TURNING, RISING, BACKING = 3.0, 6.0, 2.0  # how quickly each is done
 
 
 class Rider:
-    def __init__(self, feet: Floats, ahead: Floats) -> None:
-        self.glance = 0.0  # degrees by which the user has turned the camera
-        self.zoom = 1.0
-        self._begin(feet, ahead)
-
-    def _begin(self, feet: Floats, ahead: Floats) -> None:
-        self._cell, self._heading = np.floor(feet), ahead[::2]
-        self._height, self._boom, self._is_new = float(feet[1]), LONGEST_BOOM, True
-        self.orbit = Orbit(self._yaw, PITCHES[0])
-
-    @property
-    def _yaw(self) -> float:
-        return float(np.degrees(np.arctan2(*-self._heading))) + self.glance
+    def __init__(self) -> None:
+        self.glance, self.zoom = 0.0, 1.0  # the user's turn, in degrees, and their zoom
+        self.orbit, self._yaw = Orbit(0, PITCHES[0]), 0.0
+        self._feet, self._height, self._boom = np.full(3, np.inf), 0.0, LONGEST_BOOM
 
     def ride(self, feet: Floats) -> Ride:
         return Ride((float(feet[0]), self._height + EYE_LEVEL, float(feet[2])), self._boom)
 
     def advance(self, seconds: float, feet: Floats, ahead: Floats, ground: Ground) -> None:
-        """`ahead` is the way to look when there has been no step to go by."""
-        step = (np.floor(feet) - self._cell)[::2]
-        if np.abs(step).max() > 2 or abs(feet[1] - self._height) > 8:  # it has begun again
-            self._begin(feet, ahead)
-        elif step.any():  # a zigzag averages out
-            self._cell, self._heading = np.floor(feet), 0.4 * self._heading + 0.6 * step
+        """With no way `ahead`, as on a ladder, it looks the way that it did."""
+        is_new, self._feet = np.abs(feet - self._feet).max() > FURTHEST_STEP, feet
+        if ahead[::2].any():
+            self._yaw = float(np.degrees(np.arctan2(*-ahead[::2])))
 
         def share(rate: float) -> float:
-            return 1.0 if self._is_new else float(1 - np.exp(-rate * seconds))
+            return 1.0 if is_new else float(1 - np.exp(-rate * seconds))
 
         self._height += (max(feet[1], 0.5) - self._height) * share(RISING)
         longest, pivot = LONGEST_BOOM / self.zoom, np.array(self.ride(feet).pivot)
+        turned = Orbit(self._yaw + self.glance, self.orbit.pitch)
+        self.orbit = self.orbit.eased_to(turned, share(TURNING))
         # Of the booms that it might have, the last is the one that it has.
         orbits = [*(Orbit(self.orbit.yaw, pitch) for pitch in PITCHES), self.orbit]
         booms = np.array([-orbit.axes()[2] * (longest + MARGIN) for orbit in orbits])
@@ -51,7 +43,6 @@ class Rider:
             ground.clearance(np.tile(pivot, (len(booms), 1)), booms) - MARGIN, longest
         )
         pitch = PITCHES[int(np.argmax(room[:-1] >= 0.8 * room[:-1].max()))]
-        self.orbit = self.orbit.eased_to(Orbit(self._yaw, pitch), share(TURNING))
+        self.orbit = self.orbit.eased_to(Orbit(self.orbit.yaw, pitch), share(TURNING))
         boom = max(room[-1], SHORTEST_BOOM)
         self._boom += (boom - self._boom) * share(BACKING if boom > self._boom else 30)
-        self._is_new = False

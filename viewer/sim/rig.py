@@ -21,9 +21,7 @@ class Rig:
 
     def advance(self, seconds: float, level_shape: tuple[int, ...]) -> None:
         self.level_shape = level_shape
-        if self.rider:
-            self.orbit = self.rider.orbit
-        elif self.orbit is not self.wanted:
+        if self.orbit is not self.wanted and not self.rider:
             self.orbit = self.orbit.eased_to(self.wanted, 1 - np.exp(-14 * seconds))
 
     def turn(self, yaw: float, pitch: float) -> None:
@@ -44,9 +42,6 @@ class Rig:
         pan = self.wanted.pan + shift
         x, _, z = np.clip(pan, -reach, reach).tolist()
         self.wanted = replace(self.wanted, pan_x=x, pan_z=z)
-
-    def mount(self, rider: Rider) -> None:
-        self.rider, self.orbit = rider, rider.orbit
 
     def dismount(self) -> None:
         """Back to the view as it was."""

@@ -26,6 +26,16 @@ class Aim(NamedTuple):
     is_high: bool = False  # the point is in the upper half of its cell
 
 
+class Notch(NamedTuple):
+    """All that is above a height, and in front of an upright plane."""
+
+    height: int
+    plane: tuple[float, float, float, float]  # ax + by + cz + d is negative in front of it
+
+    def holds(self, points: Floats) -> Bools:
+        return (points[..., 1] >= self.height) & (points @ self.plane[:3] + self.plane[3] < 0)
+
+
 def is_bulky(block: Block) -> bool:
     """Whether it can be a floor or a roof."""
     return block.matter in (Matter.SOLID, Matter.LIQUID) and not block.shape.arms
@@ -102,11 +112,11 @@ class Ground:
 
     # What rays meet.
 
-    def hides(self, points: Floats, eye: Floats) -> Bools:
+    def hides(self, points: Floats, eye: Floats, notch: Notch | None = None) -> Bools:
         """Whether a block stands between each point and the eye."""
-        return np.isfinite(self.clearance(points, eye - points))
+        return np.isfinite(self.clearance(points, eye - points, notch))
 
-    def clearance(self, origins: Floats, rays: Floats) -> Floats:
+    def clearance(self, origins: Floats, rays: Floats, notch: Notch | None = None) -> Floats:
         """How far each ray goes before an opaque block; ∞ if it gets to its end."""
         lengths = np.linalg.norm(rays, axis=1)
         ways, found = rays / lengths[:, None], np.full(len(rays), np.inf)
@@ -120,6 +130,8 @@ class Ground:
             along = np.arange(start + SHADOW_STEP / 2, start + stretch, SHADOW_STEP)
             points = origins[going, None] + along[:, None] * ways[going, None]
             hits = self._is_opaque_at(self._lowered(points)) & (along < lengths[going, None])
+            if notch:
+                hits &= ~notch.holds(points)
             is_stopped = hits.any(axis=1)
             found[going[is_stopped]] = along[hits[is_stopped].argmax(axis=1)]
             going = going[~is_stopped]
@@ -135,17 +147,21 @@ class Ground:
     def _opaque_heights(self) -> Floats:
         return (self._bounds[:, :, 1] * self.level.table(is_opaque)[:, None]).T
 
-    def block_at(self, camera: Camera, pixel: tuple[float, float]) -> Cell | None:
+    def block_at(
+        self, camera: Camera, pixel: tuple[float, float], notch: Notch | None = None
+    ) -> Cell | None:
         """The floor, the wall or the ladder that is seen there."""
-        points = self._points_along(camera, pixel)
+        points = self._points_along(camera, pixel, notch)
         holds = self.level.table(lambda block: is_bulky(block) or block.shape.holds)
         for hit in np.flatnonzero(self._is_in(points, holds, margin=0))[:1]:
             return tuple(np.floor(points[hit]).astype(int).tolist())
         return None
 
-    def aim(self, camera: Camera, pixel: tuple[float, float]) -> Aim | None:
+    def aim(
+        self, camera: Camera, pixel: tuple[float, float], notch: Notch | None = None
+    ) -> Aim | None:
         """For editing, any block can be pointed at, and so can the mouth of a pit."""
-        points = self._points_along(camera, pixel)
+        points = self._points_along(camera, pixel, notch)
         cells, _, inside = self._blocks_at(points)
         is_something = self.level.table(lambda block: not block.is_empty)
         meets = self._is_in(points, is_something, SLIMMEST) | (inside & (cells[:, 1] == 0))
@@ -177,14 +193,17 @@ class Ground:
         places = (x * self.level.blocks.shape[1] + y) * depth + z
         return cells, self.level.blocks.take(places * inside), inside
 
-    def _points_along(self, camera: Camera, pixel: tuple[float, float]) -> Floats:
+    def _points_along(
+        self, camera: Camera, pixel: tuple[float, float], notch: Notch | None = None
+    ) -> Floats:
         """Of the part of a pixel's ray that is within the level's box."""
         ray, step = camera.rays(pixel), 0.02
         ray = ray / np.linalg.norm(ray) + 1e-12
         far_corner = np.add(self.shape, UP * (0 if self.rise is None else self.rise.max()))
         walls = np.array([-camera.eye, far_corner - camera.eye]) / ray
         enters, leaves = max(walls.min(axis=0).max(), 0), walls.max(axis=0).min()
-        return self._lowered(camera.eye + np.arange(enters + step / 2, leaves, step)[:, None] * ray)
+        points = camera.eye + np.arange(enters + step / 2, leaves, step)[:, None] * ray
+        return self._lowered(points[~notch.holds(points)] if notch else points)
 
     def _lowered(self, points: Floats) -> Floats:
         """As they would be if the columns of values were pressed back into the ground."""

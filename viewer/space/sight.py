@@ -7,19 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from valuecraft.viewer.space.camera import Camera
-from valuecraft.viewer.space.ground import Ground
+from valuecraft.viewer.space.ground import Aim, Ground, Notch
 from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.blocks import Cell
 
-WAIST = 0.15  # what stands no further than this above a cut stays in the picture
-SMALLEST_BLOCK = 24  # pixels; from further off, the porthole shrinks no more
+SMALLEST_BLOCK = 20  # pixels; from further off, the porthole shrinks no more
+
+Pixel = tuple[float, float]
 
 
 class Porthole(NamedTuple):
-    """A circle of the screen, in which the ground is cut away lower than elsewhere."""
+    """A circle of the screen, in which a notch is cut out of the blocks before its centre."""
 
     centre: tuple[float, float, float]
     radius: float  # in blocks
-    ground: Ground
+    waist: int  # the height down to which they are cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,33 +37,46 @@ class Sight:
         pixel, scale = self.camera.project(self.porthole.centre)
         return pixel, self.porthole.radius * max(float(scale), SMALLEST_BLOCK)
 
-    def ground_at(self, pixel: tuple[float, float]) -> Ground:
-        return self.porthole.ground if self.porthole and self._circles(pixel) else self.ground
+    @cached_property
+    def notch(self) -> Notch:
+        """The back wall stays. From higher up, more of the roof behind is in the way too."""
+        assert self.porthole is not None
+        (centre, radius, waist), (right, _, forward) = self.porthole, self.camera.axes
+        away = np.cross((0, 1, 0), right)
+        depth = away @ centre + 0.45 + 1.2 * radius * forward[1] ** 4
+        return Notch(waist, (away[0], 0, away[2], -depth))
+
+    def aim(self, pixel: Pixel) -> Aim | None:
+        return self.ground.aim(self.camera, pixel, self.notch if self._circles(pixel) else None)
+
+    def block_at(self, pixel: Pixel) -> Cell | None:
+        notch = self.notch if self._circles(pixel) else None
+        return self.ground.block_at(self.camera, pixel, notch)
 
     def hides(self, points: Floats) -> Bools:
         """Whether each point is behind a block, or has been cut away with the floor under it."""
         hidden, inside = self.removes(points), self._circles(self.camera.project(points)[0])
-        views = [(self.ground, ~inside)]
-        if self.porthole:
-            views.append((self.porthole.ground, inside))
-        for ground, is_there in views:
-            tested = is_there & ~hidden
-            hidden[tested] = ground.hides(points[tested], self.camera.eye)
+        for is_inside in (False, True):
+            if (tested := (inside == is_inside) & ~hidden).any():
+                notch = self.notch if is_inside else None
+                hidden[tested] = self.ground.hides(points[tested], self.camera.eye, notch)
         return hidden
 
-    def removes(self, points: Floats, headroom: float = 0.9) -> Bools:
-        cuts = np.full(len(points), self.ground.cut or np.inf, dtype=float)
+    def removes(self, points: Floats) -> Bools:
+        floors = points - (0, 0.9, 0)
+        is_gone = floors[:, 1] > (self.ground.cut or np.inf)
         if self.porthole:
-            cuts[self._circles(self.camera.project(points)[0])] = self.porthole.ground.cut
-        return points[:, 1] > cuts + headroom
+            is_gone |= self.notch.holds(floors) & self._circles(self.camera.project(points)[0])
+        return is_gone
 
     def overlaps(self, corners: Floats) -> Bools:
-        """For boxes [box, corner, axis]: whether any of each may be seen in the porthole."""
+        """For boxes [box, corner, axis]: whether the porthole may cut through each."""
         (pixels, scales), (middle, radius) = self.camera.project(corners), self.circle
         nearest = np.clip(middle, pixels.min(axis=1), pixels.max(axis=1))
-        return (np.linalg.norm(nearest - middle, axis=1) < radius) | (scales == 0).any(axis=1)
+        is_seen = (np.linalg.norm(nearest - middle, axis=1) < radius) | (scales == 0).any(axis=1)
+        return is_seen & self.notch.holds(corners).any(axis=1)
 
-    def _circles(self, pixels: Floats | tuple[float, float]) -> Bools:
+    def _circles(self, pixels: Floats | Pixel) -> Bools:
         if self.porthole is None:
             return np.zeros(np.shape(pixels)[:-1], dtype=bool)
         middle, radius = self.circle

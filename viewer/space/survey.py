@@ -37,7 +37,14 @@ class Survey:
     def first_orbit(self) -> Orbit:
         if self.first_cut:
             return Orbit(pitch=62)
-        return Orbit(pitch=STEEP) if self.is_maze else viewpoint(self.whole, self.setting)
+        if self.has_high_walls:
+            return Orbit(pitch=STEEP)
+        return viewpoint(self.whole, self.setting)
+
+    @property
+    def has_high_walls(self) -> bool:
+        """Which would hide a maze's corridors."""
+        return self.is_maze and not self.world.level.from_map
 
     @property
     def first_cut(self) -> int | None:
@@ -139,12 +146,10 @@ def _stranded(world: World) -> Bools:
 
 
 def _is_maze(world: World) -> bool:
-    """Whether most of the start's floor is beside high walls, which would hide its corridors."""
+    """Whether most of the start's floor is beside walls or fences."""
     x, y, z = world.cells.T
     feet = world.level.start[1]
-    if world.level.from_map:
-        return False
-    walls = np.pad(world.terrain.solid[:, feet : feet + 2].all(axis=1), 1)
+    walls = np.pad(~world.terrain.free[:, feet : feet + 2].any(axis=1), 1)
     x, z = x[y == feet], z[y == feet]
     beside = np.any([walls[x + east, z + south] for east, south in np.ndindex(3, 3)], axis=0)
     return bool(beside.mean() > 0.75 and len(x) > 0.25 * np.prod(world.level.blocks.shape[::2]))
