@@ -10,7 +10,7 @@ from valuecraft.levels.reader import DIGITS, MAX_BLOCKS
 from valuecraft.levels.schema import BadKeyError
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell, Matter
-from valuecraft.world.compass import BEARINGS, COMPASS
+from valuecraft.world.compass import BEARINGS, COMPASS, turned
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
 from valuecraft.world.movement import Terrain
@@ -27,35 +27,42 @@ def floors(level: Level, x: int, z: int) -> list[int]:
     return np.flatnonzero(Terrain(column).resting_places()).tolist()
 
 
+def footing(level: Level, cell: Cell) -> Cell:
+    """The block that is stood on there: under a carpet or a torch, say, and not that itself."""
+    x, y, z = cell
+    column = _column(level, cell)
+    return x, _ground_in(column, y) if column[y].matter == Matter.AIR else y, z
+
+
 def swap(level: Level, cell: Cell, block: Block) -> Level:
-    """Put a block in the place of another. A fence goes on top instead, and any other one goes."""
-    column, y = _column(level, cell), cell[1]
-    if y > 0 and column[y].matter == Matter.FENCE:
-        y -= 1
-    if block.matter != Matter.FENCE:
-        column[y] = block
-    elif column[y].matter != Matter.SOLID:
-        column[y] = ground_of(level.palette)
-    if block.matter == Matter.FENCE and column[y + 1].matter != Matter.SOLID:
-        column[y + 1] = block
-    elif column[y + 1].matter == Matter.FENCE:
-        column[y + 1] = AIR
+    """Put a block in the place of the ground, and take away its fence. A fixture goes on top."""
+    column = _column(level, cell)
+    y = _ground_in(column, cell[1])
+    if block.is_fixture:
+        if column[y].matter != Matter.SOLID:
+            _put(level, column, y, ground_of(level.palette))
+        if column[y + 1].matter != Matter.SOLID:
+            _put(level, column, y + 1, block)
+        return _with_column(level, cell, column)
+    _put(level, column, y, block)
+    over = column[y + 1]
+    if over.matter == Matter.FENCE or (over.is_fixture and block.matter != Matter.SOLID):
+        _put(level, column, y + 1, AIR)
     return _with_column(level, cell, column)
 
 
 def place(level: Level, cell: Cell, block: Block) -> Level:
     """Put a block in a cell, whatever was there."""
     column = _column(level, cell)
-    column[cell[1]] = block
+    _put(level, column, cell[1], block)
     under = column[cell[1] - 1]  # a goal, or a block that does something, is kept when built on
     is_plain = under in (
         ground_of(level.palette),
         block,
         Block(under.name, look=under.look, colour=under.colour),
     )
-    return _with_column(
-        level, cell, column, refill=is_plain or block.matter == Matter.AIR or not cell[1]
-    )
+    hides_it = is_plain and block.form in ("cube", "fence")
+    return _with_column(level, cell, column, refill=hides_it or block.is_empty or not cell[1])
 
 
 def alter(level: Level, cell: Cell, block: Block) -> Level:
@@ -63,22 +70,38 @@ def alter(level: Level, cell: Cell, block: Block) -> Level:
     column, y = _column(level, cell), cell[1]
     if column[y] == block:
         return level
-    column[y] = block
+    for each in _parts(column, y):
+        column[each] = block
     is_top = all(above == AIR for above in column[y + 1 :])
     return _with_column(level, cell, column, refill=is_top)
 
 
+def turn(level: Level, cell: Cell) -> Level:
+    """A quarter turn clockwise."""
+    block = block_at(level, cell)
+    if not block.shape.turns:
+        raise InputError("That block faces no way. Stairs, doors, gates and ladders can be turned.")
+    return alter(level, cell, replace(block, facing=turned(block.facing, 1)))
+
+
+def flip(level: Level, cell: Cell) -> Level:
+    """From the bottom half of its cell to the top, or back."""
+    block = block_at(level, cell)
+    if not block.shape.flips:
+        raise InputError("That block has one way up. Stairs, slabs and trapdoors can be flipped.")
+    return alter(level, cell, replace(block, half="top" if block.half == "bottom" else "bottom"))
+
+
 def dig(level: Level, cell: Cell) -> Level:
-    """Break a block, or first the fence that stands on it."""
-    over = _over(cell)
-    return place(level, over if block_at(level, over).matter == Matter.FENCE else cell, AIR)
+    """Break a block, or first the fixture that stands on it."""
+    is_under_one = block_at(level, _over(cell)).is_fixture and not block_at(level, cell).is_fixture
+    return place(level, _over(cell) if is_under_one else cell, AIR)
 
 
 def lift(level: Level, cell: Cell, by: int) -> Level:
     """Raise or lower the ground by one block, with all that is on it."""
-    column, y = _column(level, cell), cell[1]
-    if y > 0 and column[y].matter == Matter.FENCE:
-        y -= 1
+    column = _column(level, cell)
+    y = _ground_in(column, cell[1])
     if by > 0 and column[y].matter == Matter.AIR:
         column[y] = ground_of(level.palette)
     elif by > 0:
@@ -90,6 +113,7 @@ def lift(level: Level, cell: Cell, by: int) -> Level:
 
 def set_reward(level: Level, cell: Cell, reward: float | None) -> Level:
     """An exit, or a teleport that pays on leaving, goes on paying that way."""
+    cell = footing(level, cell)
     block = block_at(level, cell)
     if block.matter in (Matter.AIR, Matter.FENCE):
         raise InputError(f"The Creeper never rests on {block.name}, so it can't pay a reward.")
@@ -113,6 +137,7 @@ def set_wind(level: Level, cell: Cell, strength: int) -> Level:
 
 def set_teleport(level: Level, cell: Cell, landing: Cell) -> Level:
     """Let every move from one block lead to the top of another."""
+    cell, landing = footing(level, cell), footing(level, landing)
     try:
         teleporting = with_key(block_at(level, cell), "teleport", _over(landing))
     except BadKeyError:
@@ -124,7 +149,7 @@ def set_teleport(level: Level, cell: Cell, landing: Cell) -> Level:
 
 def move_start(level: Level, cell: Cell) -> Level:
     """Start on top of this block."""
-    start = _over(cell)
+    start = _over(footing(level, cell))
     if not _can_start_at(level, start) or level.block_under(start).ends:
         raise InputError(
             "The Creeper can't start there. It needs safe ground, and room for its head."
@@ -191,7 +216,39 @@ def _column(level: Level, cell: Cell) -> list[Block]:
     """From the bottom up, with air to spare."""
     x, y, z = cell
     column = [level.palette[place] for place in level.blocks[x, :, z].tolist()]
-    return column + [AIR] * max(2, y + 2 - len(column))
+    return column + [AIR] * max(3, y + 3 - len(column))
+
+
+def _ground_in(column: list[Block], y: int) -> int:
+    """The height of the block that a fixture stands on. For any other, its own."""
+    foot = _parts(column, y)[0]
+    is_standing = column[y].is_fixture and foot > 0 and not column[foot - 1].is_empty
+    return foot - 1 if is_standing else y
+
+
+def _parts(column: list[Block], y: int) -> list[int]:
+    """The heights that a block takes up: two, if it is a door with both of its halves."""
+    if column[y].form != "door":
+        return [y]
+    lowest = y
+    while lowest > 0 and column[lowest - 1] == column[y]:
+        lowest -= 1
+    foot = y - (y - lowest) % 2
+    return [foot, foot + 1] if column[foot + 1] == column[y] else [foot]
+
+
+def _put(level: Level, column: list[Block], y: int, block: Block) -> None:
+    """A door comes and goes whole. On a map its upper half is left unsaid, so that it stays one."""
+    heights = [y]
+    if block.form == "door":
+        y = _parts(column, y)[0]
+        heights = [y, y + 1]
+        if column[y + 1].matter == Matter.SOLID:
+            raise InputError("A door is two blocks high. Break the block over it first.")
+    for each in [part for height in heights for part in _parts(column, height)]:
+        column[each] = AIR
+    for each in heights[:1] if level.from_map else heights:
+        column[each] = block
 
 
 def _with_column(level: Level, cell: Cell, column: list[Block], refill: bool = True) -> Level:
@@ -208,6 +265,7 @@ def _with_column(level: Level, cell: Cell, column: list[Block], refill: bool = T
     # A map can't say what is buried. So that it can stay a map, fill a pillar as it would.
     was = level.blocks[x : x + 1, :, z : z + 1]
     is_pillar = all(block.matter == Matter.SOLID for block in column[:-1])
+    is_pillar &= not any(block.is_fixture and block.form != "fence" for block in column[-1:])
     if refill and level.from_map and is_pillar and unstack(level.palette, was).exact.all():
         tops, heights, _ = unstack(palette, new)
         new = stack(palette, tops, heights, layers) if heights.min() >= 0 else new

@@ -6,12 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 from valuecraft.levels import edits
+from valuecraft.viewer.sim.facing import as_placed, doubled
 from valuecraft.viewer.sim.history import History
-from valuecraft.viewer.sim.inventory import ITEMS, PLAIN, Item
+from valuecraft.viewer.sim.inventory import ITEMS, Item
 from valuecraft.viewer.space.ground import Aim
 from valuecraft.viewer.view.actors import Ghost
 from valuecraft.viewer.view.panels import Button, Slot
-from valuecraft.world.blocks import Cell, Matter
+from valuecraft.world.blocks import Block, Cell, Matter
 from valuecraft.world.level import Level
 
 FIRST_SLOTS = ("grass", "stone", "fence", "lava", "goal", "water", "ice", "soul sand", "frozen")
@@ -33,6 +34,10 @@ class Tool(NamedTuple):
 BREAK = Tool("Break", "0", "click or drag. A right-click breaks too", edits.dig)
 RAISE = Tool("Raise", "u", "click or drag to raise the ground", partial(edits.lift, by=1))
 LOWER = Tool("Lower", "y", "click or drag to lower the ground", partial(edits.lift, by=-1))
+TURN = Tool(
+    "Turn", "", "click stairs, a door, a gate or a ladder; or point, and press R", edits.turn
+)
+FLIP = Tool("Flip", "", "click stairs, a slab or a trapdoor; or point, and press F", edits.flip)
 
 
 @dataclass
@@ -42,7 +47,7 @@ class Stroke:
     level: Level
     first: Aim
     tool: Tool | None
-    done: set[tuple[int, int]] = field(default_factory=set)  # columns
+    done: set[tuple[int, ...]] = field(default_factory=set)  # columns, or a ladder's cells
     has_changed: bool = False
 
 
@@ -52,7 +57,7 @@ class Brush:
         self.slots = [ITEMS[name] for name in FIRST_SLOTS]
         self.slot = FIRST_SLOTS.index("fence")
         self.tool: Tool | None = None  # with none, it places the slot's block
-        self.building = BUILDING
+        self.switched: frozenset[str] = frozenset()  # between building and replacing
         self.aim: Aim | None = None
         self.stroke: Stroke | None = None
 
@@ -63,15 +68,17 @@ class Brush:
     @property
     def builds(self) -> bool:
         """Whether the block goes against the face pointed at, rather than in that block's place."""
-        return self.item.name in self.building
+        name, block = self.item
+        usually = name in BUILDING or block.form not in ("cube", "fence")
+        return usually != (name in self.switched)
 
     @property
     def hint(self) -> str:
         if self.tool:
             return f"{self.tool.hint}."
-        goes_on_top = self.builds or self.item.block.matter == Matter.FENCE
+        goes_on_top = self.builds or self.item.block.is_fixture
         how = "goes on top" if goes_on_top else "replaces a block"
-        return f"{self.item.name.capitalize()} {how}. {self.item.effect or PLAIN}"
+        return f"{self.item.name.capitalize()} {how}. {self.item.effect}"
 
     def choose_slot(self, slot: int) -> None:
         """Choosing the last slot again opens the inventory."""
@@ -89,7 +96,7 @@ class Brush:
         self.slot, self.tool = self.slots.index(item), None
 
     def toggle_building(self) -> None:
-        self.building ^= {self.item.name}
+        self.switched ^= {self.item.name}
 
     def hotbar(self) -> list[Slot]:
         slots = [
@@ -97,7 +104,7 @@ class Brush:
                 Button(
                     f"Slot {place + 1}",
                     partial(self.choose_slot, place),
-                    f"{item.name.capitalize()}. {item.effect or PLAIN}",
+                    f"{item.name.capitalize()}. {item.effect}",
                     (str(place + 1),),
                     self.tool is None and place == self.slot,
                 ),
@@ -122,37 +129,44 @@ class Brush:
             return None
         if self.tool:
             return Ghost(self.aim.block, breaks=self.tool is BREAK)
-        (x, y, z), block = self._target(level, self.aim), self.item.block
-        is_put_on_top = block.matter == Matter.FENCE and not self.builds
-        if is_put_on_top and _matter(level, (x, y, z)) != Matter.FENCE:
-            y += 1
-        return Ghost((x, y, z), block)
+        return Ghost(*self._placing(level, self.aim))
 
     def apply(self, history: History, aim: Aim) -> None:
-        stroke, column = self.stroke, aim.block[::2]
+        stroke = self.stroke
         assert stroke is not None
+        cell, block = self._placing(stroke.level, aim)
+        climbs = not stroke.tool and self.builds and block.shape.holds
+        place = cell if climbs else aim.block[::2]
         is_single = stroke.tool is not None and not stroke.tool.can_drag
-        if column in stroke.done or (is_single and stroke.done):
+        if place in stroke.done or (is_single and stroke.done):
             return
         if stroke.tool:
             edited = stroke.tool.use(history.level, aim.block)
         elif not self.builds:
-            edited = edits.swap(history.level, aim.block, self.item.block)
-        elif aim.beside[1] == stroke.first.beside[1]:
-            edited = edits.place(history.level, self._target(stroke.level, aim), self.item.block)
+            edited = edits.swap(history.level, aim.block, block)
+        elif aim.beside[1] == stroke.first.beside[1] or (
+            climbs and cell[::2] == stroke.first.beside[::2]
+        ):
+            edited = edits.place(history.level, cell, block)
         else:
-            return  # a drag builds at one height, and does not climb what is there
-        stroke.done.add(column)
+            return  # a drag builds at one height, and only a ladder climbs what is there
+        stroke.done.add(place)
         if edited is not history.level:
             history.change(edited, same_stroke=stroke.has_changed)
             stroke.has_changed = True
 
-    def _target(self, level: Level, aim: Aim) -> Cell:
-        """As in Minecraft, a block placed on a liquid takes its place."""
-        is_solid = _matter(level, aim.block) == Matter.SOLID
-        return aim.beside if self.builds and is_solid else aim.block
-
-
-def _matter(level: Level, cell: Cell) -> Matter:
-    inside = all(place < side for place, side in zip(cell, level.blocks.shape, strict=True))
-    return level.palette[level.blocks[cell]].matter if inside else Matter.AIR
+    def _placing(self, level: Level, aim: Aim) -> tuple[Cell, Block]:
+        """Where the block in hand would go, and how it would face."""
+        block, there = self.item.block, edits.block_at(level, aim.block)
+        (x, y, z), cell = aim.block, aim.block
+        if self.builds and (whole := doubled(block, there, aim)):
+            return cell, whole
+        # As in Minecraft, a block placed on a liquid or a plant takes its place.
+        bears_it = there.matter == Matter.SOLID or (
+            there.matter == Matter.FENCE and block.is_fixture
+        )
+        if self.builds and bears_it:
+            cell = aim.beside
+        elif not self.builds and block.is_fixture and not there.is_fixture:
+            cell = x, y + 1, z
+        return cell, as_placed(block, level, cell, aim)

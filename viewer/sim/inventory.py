@@ -13,10 +13,17 @@ class Item(NamedTuple):
 
     @property
     def effect(self) -> str:
-        """Nothing, for plain ground."""
         block = self.block
         if block.matter == Matter.FENCE:
             return "No state: a move into it goes nowhere."
+        if block.shape.holds:
+            return "Holds the Creeper, and adds up and down."
+        if block.shape.is_plate:
+            return "Bars only the side that it lies along."
+        if block.form == "door":
+            return "Opens for the Creeper, so a move through it is like any other."
+        if block.matter == Matter.AIR:
+            return "Only for show: the Creeper walks through."
         if block.respawn:
             return f"Pays {signed(block.reward or 0)}, and sends the Creeper back to the start."
         if block.is_exit:
@@ -28,14 +35,14 @@ class Item(NamedTuple):
             return f"{percent(block.slip)} of moves from here go sideways."
         if block.reward:
             return f"Arriving pays {signed(block.reward)}, in place of the step reward."
-        return "A fall into it is safe from any height." if block.matter == Matter.LIQUID else ""
+        return "A fall into it is safe from any height." if block.matter == Matter.LIQUID else PLAIN
 
 
-PLAIN = "Plain ground: a state, which pays the step reward."
+PLAIN = "Plain ground: a state, which pays the step reward. Any shape counts as a whole block."
 ITEMS = {
     item.name: item
     for item in (
-        *(Item(name, block) for name, block in BLOCKS.items() if block.matter != Matter.AIR),
+        *(Item(name, block) for name, block in BLOCKS.items() if not block.is_empty),
         Item("winning exit", replace(BLOCKS["goal"], reward=None, exit_reward=1.0)),
         Item("losing exit", replace(BLOCKS["lava"], reward=None, exit_reward=-1.0)),
         Item("cliff", replace(BLOCKS["lava"], reward=-100.0, ends=False, respawn=True)),

@@ -1,14 +1,16 @@
 """Editing the level, while whatever was going on carries on."""
 
+from dataclasses import replace
 from functools import partial
 
 from valuecraft.levels import edits, settings
 from valuecraft.viewer.jobs import Job
 from valuecraft.viewer.sim import fields, narration, setting_panels, tables
 from valuecraft.viewer.sim.activities.activity import Activity, Group
-from valuecraft.viewer.sim.brush import BREAK, LOWER, RAISE, Brush, Tool
+from valuecraft.viewer.sim.brush import BREAK, FLIP, LOWER, RAISE, TURN, Brush, Tool
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
 from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.inventory import Item
 from valuecraft.viewer.sim.keys import Key
 from valuecraft.viewer.sim.sliders import slider
 from valuecraft.viewer.view.field import Field
@@ -42,6 +44,7 @@ class Edit(Activity):
         "1 to 9": "Choose a block; 9 again shows them all",
         "Click, drag": "Use the block or the tool",
         "0, right-click": "Break",
+        "R, F": "Turn or flip the stairs, door or slab pointed at",
     }
     bar = ("Edit", "Blocks", "Tools", "Settings", "Undo", "Save", "Values")
     goes_on_top = True
@@ -86,6 +89,11 @@ class Edit(Activity):
             self.wind_tool,
             RAISE,
             LOWER,
+            TURN,
+            FLIP,
+            Tool(
+                "Copy", "", "click a block, to build with more like it", self._copy, can_drag=False
+            ),
         )
 
     def leave(self) -> None:
@@ -100,6 +108,9 @@ class Edit(Activity):
 
     def press(self, key: Key) -> bool:
         """Escape closes what is open, before it leaves the editor."""
+        if (aim := self.brush.aim) and (tool := self._keys_for(aim.block).get(key.name)):
+            self.history.change(tool.use(self.history.level, aim.block))
+            return True
         if key.name != "escape":
             return False
         if self.teleport_from:
@@ -109,6 +120,20 @@ class Edit(Activity):
         else:
             return False
         return True
+
+    def _keys_for(self, cell: Cell) -> dict[str, Tool]:
+        """Over any other block, these keys keep their usual meanings."""
+        if self.brush.stroke or not self._is_inside(cell):
+            return {}
+        shape = edits.block_at(self.level, cell).shape
+        uses = ("r", TURN, shape.turns), ("f", FLIP, shape.flips)
+        return {key: tool for key, tool, applies in uses if applies}
+
+    def _copy(self, level: Level, cell: Cell) -> Level:
+        block = edits.block_at(level, cell)
+        if not block.is_empty:
+            self.brush.take(Item(block.name, replace(block, facing="north", half="bottom")))
+        return level
 
     def _select(self, level: Level, cell: Cell) -> Level:
         """A second click on the same block closes its settings."""
@@ -124,6 +149,7 @@ class Edit(Activity):
     def _link(self, level: Level, cell: Cell) -> Level:
         """The first click chooses the block, and the second where it leads."""
         if self.teleport_from is None:
+            cell = edits.footing(level, cell)
             if "teleport" not in (each.key for each in settings.block_settings(level, cell)):
                 raise InputError("Teleport from a block that the Creeper can walk off.")
             self.teleport_from = cell
@@ -138,10 +164,11 @@ class Edit(Activity):
 
     def _still_chosen(self, cell: Cell | None, tool: Tool) -> Cell | None:
         """Not once its tool is put down, or an undo or a reload has left it outside the level."""
-        if cell is None or self.brush.tool is not tool:
-            return None
+        return cell if cell and self.brush.tool is tool and self._is_inside(cell) else None
+
+    def _is_inside(self, cell: Cell) -> bool:
         (x, _, z), (width, _, depth) = cell, self.level.blocks.shape
-        return cell if x < width and z < depth else None
+        return x < width and z < depth
 
     @property
     def marked(self) -> tuple[Cell, ...]:
@@ -212,6 +239,9 @@ class Edit(Activity):
     def _hint(self) -> Phrase:
         if self.teleport_from:
             return phrase("Now click where it leads, or press Escape.", YELLOW)
+        if self.brush.aim and (keys := self._keys_for(self.brush.aim.block)):
+            uses = (f"{key.upper()} {tool.name.lower()}s this block." for key, tool in keys.items())
+            return phrase(f"{' '.join(uses)} {self.brush.hint}", FAINT)
         needs_no_words = self.brush.tool in (None, BREAK) and not self.brush.stroke
         if needs_no_words and (surprises := narration.surprises(self.game)):
             return phrase(surprises, YELLOW)

@@ -1,12 +1,13 @@
 """The inventory: every block, with what it does to the MDP."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from valuecraft.viewer.sim.brush import Brush, Tool
 from valuecraft.viewer.sim.dialogs.dialog import Dialog
-from valuecraft.viewer.sim.inventory import ITEMS, PLAIN
+from valuecraft.viewer.sim.inventory import ITEMS
 from valuecraft.viewer.view.panels import (
     FAINT,
     Button,
@@ -21,6 +22,7 @@ from valuecraft.viewer.view.panels import (
 )
 from valuecraft.world.blocks import Block
 
+CARD_WIDTH, SLOT_WIDTH = 300, 56
 TOOLS = {
     "Teleport": (Block("stone", look="portal"), "Any move from here leads to one other block."),
     "Wind": (Block("wool"), "Pushes the Creeper after each move from here."),
@@ -34,25 +36,26 @@ class Inventory(Dialog):
         self.brush, self.tools = brush, [tool for tool in tools if tool.name in TOOLS]
 
     def panel(self) -> Panel:
-        brush, cards, plain = self.brush, [], []
+        """A block has a card if no other does the same. The rest share a shelf for each effect."""
+        brush, alike = self.brush, defaultdict(list)
         for item in ITEMS.values():
-            button = self._button(
-                item.name, partial(brush.take, item), brush.tool is None and item == brush.item
-            )
-            if item.effect:
-                cards.append(_card(button, item.block, item.effect))
+            is_in_hand = brush.tool is None and item == brush.item
+            button = self._button(item.name, partial(brush.take, item), is_in_hand)
+            alike[item.effect].append(Slot(button, item.block))
+        cards, short, long = [], [], []
+        for effect, slots in alike.items():
+            if len(slots) == 1:
+                cards.append(_card(*slots[0], effect))
+            elif len(slots) * SLOT_WIDTH <= CARD_WIDTH:
+                short.append(_shelf(slots, effect))
             else:
-                plain.append(Slot(replace(button, tip=button.label), item.block))
+                long.append(_shelf(slots, effect))
         for tool in self.tools:
             button = self._button(tool.name, partial(brush.choose_tool, tool), brush.tool == tool)
             cards.append(_card(button, *TOOLS[tool.name]))
-        contents = (
-            self.heading("Blocks"),
-            Grid(tuple(cards), 300),
-            Column((Text(phrase(f"{PLAIN} These differ only in looks.", FAINT), lines=1),)),
-            Grid(tuple(plain), 56),
-        )
-        return Panel(self.name, Column(contents), ("centre",), 1000)
+        grids = Grid(tuple(cards), CARD_WIDTH), Grid(tuple(short), CARD_WIDTH)
+        contents = Column((self.heading("Blocks"), *grids, *reversed(long)))
+        return Panel(self.name, contents, ("centre",), 1000)
 
     def _button(self, name: str, choose: Callable[[], None], is_lit: bool) -> Button:
         def act() -> None:
@@ -60,6 +63,11 @@ class Inventory(Dialog):
             choose()
 
         return Button(f"Take {name.lower()}", act, is_lit=is_lit, label=name.capitalize())
+
+
+def _shelf(slots: list[Slot], effect: str) -> Column:
+    named = (Slot(replace(button, tip=button.label), icon) for button, icon in slots)
+    return Column((Text(phrase(effect, FAINT), 15), Grid(tuple(named), SLOT_WIDTH)))
 
 
 def _card(button: Button, icon: Icon, effect: str) -> Card:
