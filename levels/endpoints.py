@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from valuecraft.world.arrays import Bools
+from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.graph import WeightedGraph
 from valuecraft.world.world import World
 
@@ -26,25 +26,50 @@ class Links(WeightedGraph):
     def __init__(self, world: World, passable: Bools) -> None:
         count = len(world.cells)
         to = world.mdp.next_state[:count, :, 0]
-        allowed = passable[:, None] & np.append(passable, [False] * 2)[to]
+        allowed = passable[:, None] & world.mdp.valid[:count] & np.append(passable, [False] * 2)[to]
         state, action = np.nonzero(allowed & (to != np.arange(count)[:, None]))
         costs = world.level.table(lambda block: (block.reward or 0) < 0)[
             world.level.ground(world.cells)
         ]
-        lengths = 1.0 + COSTLY * costs[to[state, action]]
-        super().__init__(state, to[state, action], lengths, count)
+        self.lengths = 1.0 + COSTLY * costs[to[state, action]]
+        super().__init__(state, to[state, action], self.lengths, count)
 
-    def furthest(self, state: int, fit: Bools, backwards: bool = False, picky: bool = True) -> Way:
-        """The way to the furthest fit state, or else from it. If `picky`, a way worth going."""
-        lengths = self.distances(state, backwards)
-        fit = fit & (lengths < (COSTLY * (AFFORDABLE + 1) if picky else np.inf))
-        costly, moves = np.divmod(np.where(fit, lengths, 0), COSTLY)
-        other = int(np.where(fit, moves, -1).argmax())
+    def measure(self, state: int, fit: Bools, backwards: bool = False) -> tuple[Ints, Ints]:
+        """The moves to each fit state that is worth going to, or else −1; and the costly ones."""
+        return _counted(self.distances(state, backwards), fit)
+
+    def way(self, start: int, goal: int) -> Way:
+        """However costly it is."""
+        length = self.distances(start, backwards=False)[goal]
+        costly, moves = divmod(int(length), int(COSTLY)) if length < np.inf else (0, -1)
+        return Way(start, goal, moves, costly)
+
+    def furthest(self, state: int, fit: Bools, backwards: bool = False) -> Way:
+        """The way to the furthest fit state, or else from it."""
+        moves, costly = self.measure(state, fit, backwards)
+        other = int(moves.argmax())
         endpoints = (other, state) if backwards else (state, other)
-        return Way(*endpoints, int(moves[other]) if fit.any() else -1, int(costly[other]))
+        return Way(*endpoints, int(moves[other]), int(costly[other]))
+
+    def furthest_from_all(self, starts: Bools, fit: Bools) -> int | None:
+        """The fit state that is furthest from the nearest of the starts."""
+        hub, spokes = len(starts), np.flatnonzero(starts)  # one more state, which leads to each
+        tails, heads = (
+            np.append(self.tails, np.full_like(spokes, hub)),
+            np.append(self.heads, spokes),
+        )
+        graph = WeightedGraph(tails, heads, np.append(self.lengths, np.ones_like(spokes)), hub + 1)
+        moves, _ = _counted(graph.distances(hub, backwards=False)[:hub], fit)
+        return int(moves.argmax()) if moves.max() > 0 else None
 
     def about_the_longest(self, through: int, fit: Bools) -> Way:
         return self.furthest(self.furthest(through, fit).goal, fit)
+
+
+def _counted(lengths: Floats, fit: Bools) -> tuple[Ints, Ints]:
+    fit = fit & (lengths < COSTLY * (AFFORDABLE + 1))
+    costly, moves = np.divmod(np.where(fit, lengths, 0).astype(np.int64), int(COSTLY))
+    return np.where(fit, moves, -1), costly
 
 
 def gamma_for(moves: int) -> float:

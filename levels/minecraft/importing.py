@@ -13,14 +13,20 @@ from valuecraft.levels.grid import as_text
 from valuecraft.levels.legend import BUILT_IN, START, inline_table, keys_for, spare_symbols
 from valuecraft.levels.minecraft.formats import EMPTY, Build, read_build
 from valuecraft.levels.minecraft.names import from_bedrock
+from valuecraft.levels.minecraft.places import lacks_a_floor
 from valuecraft.levels.minecraft.placing import GOAL, Placing, place_endpoints
 from valuecraft.levels.minecraft.rules import block_for, is_known
-from valuecraft.levels.reader import decode_level
+from valuecraft.levels.reader import MAX_BLOCKS, decode_level
 from valuecraft.levels.source import read_bytes
 from valuecraft.world.blocks import BLOCKS, Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
 from valuecraft.world.text import printable
+
+GRASS, LAWN = BLOCKS["grass"], 4  # and how far it reaches past the build
+NEW_LAWN = (
+    f"The build had no floor, so it stands on a new lawn, with its corner at {LAWN},1,{LAWN}."
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,10 @@ def import_build(file: Path, start: Cell | None = None, goal: Cell | None = None
     try:
         build = read_build(data)
         level, unknown = _blocks_of(build)
-        placing = place_endpoints(level, start, goal)
+        notes = []
+        if not (start or goal) and (on_a_lawn := _on_a_lawn(level)):
+            level, notes = on_a_lawn, [NEW_LAWN]
+        placing = place_endpoints(level, start, goal, notes)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     names = _count(build)
@@ -69,7 +78,9 @@ def _blocks_of(build: Build) -> tuple[Level, dict[str, str]]:
     """A level with no start yet, and what became of the blocks that are not known."""
     states = list(map(from_bedrock, build.palette)) if build.is_bedrock else build.palette
     blocks = list(map(block_for, states))
-    places = {block: place for place, block in enumerate(dict.fromkeys([AIR, GOAL, *blocks]))}
+    places = {
+        block: place for place, block in enumerate(dict.fromkeys([AIR, GOAL, GRASS, *blocks]))
+    }
     lookup = np.array([*map(places.get, blocks), places[AIR]], np.min_scalar_type(len(places)))
     cells = np.ascontiguousarray(lookup[build.cells])
 
@@ -84,6 +95,17 @@ def _blocks_of(build: Build) -> tuple[Level, dict[str, str]]:
     each = zip(build.palette, states, blocks, strict=True)
     unknown = {given.name: block.name for given, state, block in each if not is_known(state)}
     return Level(cells, tuple(places), start=(0, 0, 0)), unknown
+
+
+def _on_a_lawn(level: Level) -> Level | None:
+    """A build that was saved without the ground, with some. None if it needs or can have none."""
+    width, height, depth = level.blocks.shape
+    is_too_large = (width + 2 * LAWN) * (height + 2) * (depth + 2 * LAWN) > MAX_BLOCKS
+    if is_too_large or not lacks_a_floor(level):
+        return None
+    blocks = np.pad(level.blocks, ((LAWN, LAWN), (1, 0), (LAWN, LAWN)))  # air is first
+    blocks[:, 0] = level.palette.index(GRASS)
+    return replace(level, blocks=blocks)
 
 
 def _text(level: Level, placing: Placing, file: Path) -> str:
@@ -104,6 +126,8 @@ def _text(level: Level, placing: Placing, file: Path) -> str:
     blocks = np.pad(level.blocks, ((0, 0), (0, sky), (0, 0)))  # air is first in the palette
     symbols = level.table(lambda block: legend.get(block, "_"))[blocks]
     symbols[x, y, z], symbols[goal_x, goal_y - 1, goal_z] = START, legend[GOAL]
+    if block_at(level, placing.goal).form == "carpet":  # which would hide it
+        symbols[placing.goal] = legend[AIR]
     lines = [
         f"title = {_quoted(file.stem[:200])}",
         'description = "Built in Minecraft."',

@@ -53,7 +53,8 @@ LOOKS = {
     r"magma|campfire": ("cobblestone", "#b0481c"),
     r"crimson_nylium|nether_wart": ("netherrack", "#9a1e20"),
     r"warped_(nylium|wart)": ("netherrack", "#247a70"),
-    r"nether_brick": ("bricks", "#40202a"),
+    r"red_nether_brick": ("nether bricks", "#5c1014"),
+    r"nether_brick": ("nether bricks", None),
     r"netherrack|^nether_.*ore": ("netherrack", None),
     r"glowstone|shroomlight|lamp": ("glowstone", None),
     r"bookshelf": ("bookshelf", None),
@@ -63,7 +64,11 @@ LOOKS = {
     r"deepslate|blackstone|basalt|bedrock|sculk": ("cobblestone", "#4a4a50"),
     r"obsidian|coal_block|netherite": ("cobblestone", "#241c30"),
     r"end_stone|end_portal": ("bricks", "#dcdea2"),
-    r"_ore$|gravel": ("cobblestone", None),
+    r"coal_ore": ("coal ore", None),
+    r"gold_ore": ("gold ore", None),
+    r"(diamond|emerald|lapis)_ore": ("diamond ore", None),
+    r"_ore$": ("iron ore", None),
+    r"gravel": ("cobblestone", None),
     r"copper|resin|pumpkin|o_lantern|honey": ("concrete", "#c8763c"),
     r"red_sand": ("sand", "#bc6626"),
     r"sand": ("sand", None),
@@ -105,7 +110,7 @@ TINTS = {  # for the few plants and lights that are all of one colour
     r"crimson|weeping|nether_wart|redstone": "#b8281c",
     r"warped|twisting|nether_sprouts": "#24a090",
     r"soul": "#66dcd8",
-    r"wheat|dry_grass": "#d0b04a",
+    r"dry_grass": "#d0b04a",
     r"dead_bush|brown_mushroom": "#96703e",
 }
 
@@ -118,8 +123,6 @@ def dressed(block: Block, name: str) -> Block:
         return replace(BLOCKS[look], colour=colour)
     if block.name in OF_ANY_MATERIAL and name != "soul_sand":
         return replace(block, look=look, colour=colour)
-    if block.name == "door" and name.endswith("iron_door"):
-        return replace(block, look="iron door")
     if block.name in PAINTED:
         return replace(block, colour=colour)
     if block.form in ("plant", "ladder", "torch", "wall torch", "lantern"):

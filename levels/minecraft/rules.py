@@ -24,7 +24,8 @@ BY_NAME = {  # for a block that is known
     r"|.*_fungus|potted_(poppy|.*tulip)",
     "daisy": r"(potted_)?(oxeye_daisy|azure_bluet|dandelion|allium|blue_orchid|cornflower"
     r"|lily_of_the_valley)|white_tulip|lilac|sunflower|wildflowers|brown_mushroom",
-    "tuft": r"wheat|carrots|potatoes|beetroots|nether_(wart|sprouts)|(crimson|warped)_roots"
+    "wheat": r"wheat",
+    "tuft": r"carrots|potatoes|beetroots|nether_(wart|sprouts)|(crimson|warped)_roots"
     r"|sugar_cane|(dead_|firefly_)?bush|.*(melon|pumpkin)_stem|potted_.*",
     "air": r"bamboo|big_dripleaf|chorus_(plant|flower)|(.*_)?(chain|rod|sign)",
 }
@@ -111,8 +112,6 @@ def _turned_as(block: Block, state: State) -> Block:
     facings = [said.get("facing"), *(turned(side, 2) for side in COMPASS if state.says(side))]
     if block.shape.turns:
         block = replace(block, facing=next((f for f in facings if f in COMPASS), block.facing))
-    if block.shape.flips and (
-        "top" in (said.get("half"), said.get("type")) or state.says("hanging")
-    ):
+    if block.shape.flips and "top" in (said.get("half"), said.get("type")):
         block = replace(block, half="top")
     return block
