@@ -33,7 +33,7 @@ LevelName = Annotated[
     str, typer.Argument(metavar="LEVEL", help="A level file, a Minecraft build or a bundled name.")
 ]
 Gamma = Annotated[float | None, number_option("The discount γ, from 0 to 1.")]
-Slip = Annotated[float | None, number_option("The chance of going sideways, from 0 to 1.")]
+Slip = Annotated[float | None, number_option("The chance that a move goes astray, from 0 to 1.")]
 StepReward = Annotated[float | None, number_option("What each ordinary move pays.")]
 Method = Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(PLANNERS)}.")]
 AnyMethod = Annotated[
@@ -41,7 +41,7 @@ AnyMethod = Annotated[
 ]
 Policy = Annotated[
     str | None,
-    typer.Option(metavar="NAME|FILE", help="random, north, east, south, west, or a grid of ^>v<."),
+    typer.Option(metavar="NAME|FILE", help="random, a direction such as east, or a grid of ^>v<."),
 ]
 Init = Annotated[str, typer.Option(metavar="|".join(INITS), help="The first values or policy.")]
 Seed = Annotated[int, typer.Option(min=0, help="Decides all that is left to chance.")]

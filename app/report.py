@@ -13,7 +13,6 @@ from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
 from valuecraft.agents.solve import Searched, Solution
-from valuecraft.world.moves import ACTIONS
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
@@ -109,10 +108,10 @@ def _cells(world: World, solution: Solution, states: slice) -> list[_Cell]:
     return cells
 
 
-def turns(point: Breakpoint, world: World | None = None) -> list[tuple[int, str, str]]:
+def turns(point: Breakpoint, world: World) -> list[tuple[int, str, str]]:
     """Each state whose action changes at a breakpoint: from what, and to what."""
     states = np.flatnonzero(point.before != point.after).tolist()
-    names = [action.name for action in (world.actions if world else ACTIONS)]
+    names = [action.name for action in world.actions]
     return [(s, names[point.before[s]], names[point.after[s]]) for s in states]
 
 

@@ -2,7 +2,7 @@
 
 uv run --group peers benchmarks/search.py [--size 512] [--seeds 5]
 
-Each is the best of three runs, from a map that is already loaded to a list of the path's cells. Ours includes making
+Each is the best of 3 runs, from a loaded map to a list of the path's cells. Ours includes making
 the graph and the heuristic. Theirs does not include making its grid, which is shown beside it.
 """
 

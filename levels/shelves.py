@@ -39,6 +39,7 @@ SHELVES = {
         "book-grid": Listing("Berkeley CS188", "Steps are free, so only γ makes it hurry."),
         "bridge-grid": Listing("Berkeley CS188", "How little slip makes a risk worth taking."),
         "discount-grid": Listing("Berkeley CS188", "Near or far, risky or safe: the rules choose."),
+        "pasture": Listing(OURS, "Dijkstra floods the field, and A* heads for the goal."),
     },
     "Frozen lakes": {
         "lake-4x4": Listing(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from valuecraft.agents.analysis.odds import Odds
 from valuecraft.agents.learners.train import Learned
-from valuecraft.agents.solve import Solution
+from valuecraft.agents.solve import Searched, Solution
 from valuecraft.levels.schema import quote, suggest
 from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.world.errors import InputError, ValuecraftError
@@ -14,7 +14,11 @@ from valuecraft.world.text import number, percent
 from valuecraft.world.world import NO_STATE, World
 
 _BLANK = re.compile(r"\{([A-Za-z_-]+)((?: [^{} ]+)*)\}")
-PLANNERS = ("value-iteration", "in-place", "policy-iteration")
+SWEEPERS, SEARCHES = ("value-iteration", "in-place", "policy-iteration"), ("dijkstra", "a-star")
+METHODS = {  # that a blank can name, to be about that method's answer and not the one on show
+    "sweeps": SWEEPERS,
+    **dict.fromkeys(("length", "expanded", "value", "success", "death", "steps"), SEARCHES),
+}
 
 
 class Facts(NamedTuple):
@@ -22,8 +26,8 @@ class Facts(NamedTuple):
     shown: Solution
     exact: Solution
     start: int
-    odds: Callable[[], Odds]
-    sweeps_needed: Callable[[str], int]  # by a method
+    odds: Callable[[Solution], Odds]  # from the start
+    solved_by: Callable[[str], Solution]  # a method
     episodes: int = 0
     mean_return: float = 0.0
 
@@ -34,12 +38,24 @@ class Blank(NamedTuple):
     method: str | None
 
 
-def _number(value: float | None) -> str:
-    return number(float("inf") if value is None else value, 4)
+def _number(value: float | None, digits: int = 4) -> str:
+    return number(float("inf") if value is None else value, digits)
 
 
-def _sweeps(facts: Facts, blank: Blank) -> str:
-    return f"{facts.sweeps_needed(blank.method) if blank.method else facts.shown.sweeps:,}"
+def _solution(facts: Facts, blank: Blank) -> Solution:
+    return facts.solved_by(blank.method) if blank.method else facts.shown
+
+
+def _odds(facts: Facts, blank: Blank) -> Odds:
+    return facts.odds(_solution(facts, blank))
+
+
+def _search(facts: Facts, blank: Blank) -> Searched:
+    """The one named, or else the one on show, or else A*."""
+    on_show = facts.shown.method if facts.shown.method in SEARCHES else "a-star"
+    found = facts.solved_by(blank.method or on_show)
+    assert isinstance(found, Searched)
+    return found
 
 
 def _actions(facts: Facts, blank: Blank) -> str:
@@ -52,17 +68,19 @@ def _worth(facts: Facts, _: Blank) -> str:
 
 
 FIGURES: dict[str, Callable[[Facts, Blank], str]] = {
-    "value": lambda facts, at: _number(facts.shown.values[at.block]),
+    "value": lambda facts, at: _number(_solution(facts, at).values[at.block]),
     "optimal": lambda facts, at: _number(facts.exact.values[at.block]),
     "q": lambda facts, at: _number(facts.shown.q[at.block, at.action or 0]),
     "action": _actions,
-    "success": lambda facts, _: percent(facts.odds().success),
-    "death": lambda facts, _: percent(facts.odds().death),
-    "steps": lambda facts, _: _number(facts.odds().steps),
+    "success": lambda facts, at: percent(_odds(facts, at).success),
+    "death": lambda facts, at: percent(_odds(facts, at).death),
+    "steps": lambda facts, at: _number(_odds(facts, at).steps),
     "gamma": lambda facts, _: _number(facts.world.level.rules.gamma),
     "slip": lambda facts, _: percent(facts.world.level.rules.slip),
     "step_reward": lambda facts, _: _number(facts.world.level.rules.step_reward),
-    "sweeps": _sweeps,
+    "sweeps": lambda facts, at: f"{_solution(facts, at).sweeps:,}",
+    "length": lambda facts, at: _number(_search(facts, at).length, 6),
+    "expanded": lambda facts, at: f"{_search(facts, at).expanded:,}",
     "episodes": lambda facts, _: f"{facts.episodes:,}",
     "return": lambda facts, _: number(facts.mean_return, 3),
     "worth": _worth,
@@ -104,7 +122,7 @@ def _read(found: re.Match[str], world: World, start: int) -> Blank:
     for word in found[2].split():
         if word in actions and found[1] == "q":
             blank = blank._replace(action=actions.index(word))
-        elif word in PLANNERS and found[1] == "sweeps":
+        elif word in METHODS.get(found[1], ()):
             blank = blank._replace(method=word)
         elif found[1] in ("value", "optimal", "q", "action"):
             blank = blank._replace(block=state_named(world, word))

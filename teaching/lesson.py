@@ -12,7 +12,7 @@ from valuecraft.agents.learners.table import LEARNERS
 from valuecraft.agents.planners.options import SolverOptions, method_meant
 from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.levels.catalog import Catalog
-from valuecraft.levels.policies import NAMED_POLICIES, load_policy, read_policy
+from valuecraft.levels.policies import NAMED_POLICIES, load_policy, named_policies, read_policy
 from valuecraft.levels.schema import RULE_KEYS, BadKeyError, Schema, suggest, validate
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
@@ -56,7 +56,7 @@ STEP_KEYS: Schema = {
     ),
     "speed": (Annotated[float, Meta(ge=0.25, le=32)], "a number from 0.25 to 32"),
     "hurry": _COUNT,
-    **dict.fromkeys(("paused", "play", "sliders", "ledger", "crowd", "steer"), _FLAG),
+    **dict.fromkeys(("paused", "play", "sliders", "ledger", "crowd", "race", "steer"), _FLAG),
 }
 CAMERA_KEYS: Schema = {
     "yaw": (_PLACE, "degrees, such as 30"),
@@ -157,6 +157,8 @@ class _Reader:
         for name in keys.get("readings", ()):
             if name in LEARNERS_READINGS and learner_options is None:
                 raise BadKeyError("readings", f'{name} needs a learner, such as method = "sarsa".')
+        if keys.get("race") and (learner_options or solver_options.method != "auto"):
+            raise BadKeyError("race", "a race is A* against the optimal values. Give it no method.")
         if not isinstance(keys.get("equation", False), bool):
             keys["pinned"] = keys.pop("equation")
         asks, figure = blame == "question", keys.pop("figure", None)
@@ -178,6 +180,10 @@ def _scene(
         panels.add("dials")
     if learner and not asks:
         panels.add("curve")  # which marks the optimal value
+    if planner.planner.searches and not asks:
+        panels.add("status")  # which is the key to its colours
+    if keys.get("race") and not asks:
+        panels.add("race")
     keys["episodes_per_second"] = keys.pop("hurry", 0)
     keys["camera"] = validate(keys.get("camera", {}), CAMERA_KEYS)
     keys["overlays"] = frozenset(keys.get("overlays", DEFAULT_OVERLAYS))
@@ -203,10 +209,11 @@ def _method(world: World, keys: dict[str, Any]) -> tuple[SolverOptions, LearnerO
         )
     if text is None or text.lower() in NAMED_POLICIES:
         policy = None if text is None else load_policy(world, text)
-    elif text.isalpha() and len(set(text)) > 1:
-        raise InputError(
-            f"there is no policy {text!r}. {suggest(text, NAMED_POLICIES, 'policies')}"
-        )
+    elif (
+        text.replace("-", "").isalpha() and len(set(text) - set("voud")) > 1
+    ):  # a word, and no grid
+        mend = suggest(text, named_policies(world), "policies")
+        raise InputError(f"there is no policy {text!r}. {mend}")
     else:
         policy = read_policy(world, Source("its policy", text))
     return SolverOptions(method, policy, init, seed), None

@@ -38,6 +38,7 @@ class Scene:
     speed: float = 1.0
     paused: bool = False
     crowd: bool = False
+    race: bool = False  # of A* against the values
 
     sweeps: int = 0  # that a planner has already made
     play: bool = False

@@ -52,6 +52,7 @@ SAID = {
         7: "is worth −13, and the optimal one −13",
         8: "only −15",
     },
+    "search": {2: "way of 13 moves", 5: "at 10 moves", 8: "0.6302 to Bellman and 0.6302 to A*"},
 }
 
 
@@ -80,7 +81,7 @@ def all_text(user):
     return " ".join(map(user.text, user.frame.hud.panels))
 
 
-def test_there_are_six_lessons():
+def test_there_are_seven_lessons():
     assert list(course.bundled()) == list(SAID)
 
 

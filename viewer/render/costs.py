@@ -15,9 +15,10 @@ INKS = WHITE, (*np.divide(BLUE, 255), 1.0)  # as in the written-out sum
 def costs(letterings: Letterings, spots: Spots, field: Field) -> Layer:
     """None at all, where some blocks would have to go without."""
     states = spots.states[np.isfinite(field.costs[0][spots.states])]
+    states = states[~spots.floor.world.ends[states]]
     rows = [[f"{round(cost, 1):.10g}" for cost in row[states].tolist()] for row in field.costs]
     texts = [text for row in rows for text in row]
-    fits = min(0.86 * spots.room / labels.widest(texts), 0.66 * spots.row / len(rows))
+    fits = min(0.86 * spots.room / labels.widest(texts), 0.72 * spots.row / len(rows))
     if spots.thinned or not texts or fits < 0.7 * spots.smallest:
         return Layer(NOTHING, kind="screen")
     digits = letterings.digits(int(min(fits, 1.15 * spots.height)))

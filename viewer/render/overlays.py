@@ -8,17 +8,19 @@ from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.font import Font
 from valuecraft.viewer.drawing.lettering import Letterings
-from valuecraft.viewer.drawing.mesh import WHITE, Layer, Layers, Quads, Texture
+from valuecraft.viewer.drawing.mesh import WHITE, Colour, Layer, Layers, Quads, Texture
 from valuecraft.viewer.render import arrows, costs, decals, effects, labels, wedges
 from valuecraft.viewer.render.spots import Spots
 from valuecraft.viewer.space.motion import FIGURE_HEIGHT, UP
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import View
+from valuecraft.viewer.view.actors import Actors
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import Cell
 
 SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
+MOST_SPARED = 8  # further Creepers that numbers make way for
 SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
 WORD_COLOURS = {"slipped!": effects.SLIP_TRAIL, "exploring": effects.EXPLORING}
 # By the labels behind it: an arrow's size, and how far it comes to the front and to the right.
@@ -84,9 +86,13 @@ class Overlays:
     def numbers(self, view: View, spots: Spots) -> labels.Labels:
         is_stacked = self._is_stacked(spots, view.field)
         numbers = self.cache(labels.numbers)(self.letterings, spots, view.field, is_stacked)
-        if is_stacked or view.field.names or not view.actors.creeper:
+        if is_stacked or view.field.names:
             return numbers
-        return numbers.clear_of(spots.floor.ground.riding(view.actors.place), spots)
+        places = [each.place for each in (view.actors, view.actors.rival) if each and each.creeper]
+        places += [pose.place for pose in view.actors.crowd[:MOST_SPARED] if pose.scale == 1]
+        for place in places:
+            numbers = numbers.clear_of(spots.floor.ground.riding(place), spots)
+        return numbers
 
     def names(self, view: View, spots: Spots) -> labels.Labels:
         field = view.field
@@ -115,11 +121,22 @@ class Overlays:
             layers["paid"] = _at(
                 pixel, self.cache(_badge, keep=4)(self.letterings, paid.reward, size)
             )
-        for row, word in enumerate(actors.words):
-            feet, size = spots.floor.ground.riding(actors.place), round(spots.height * 1.2)
+        return layers | self._words(actors, spots)
+
+    def _words(self, actors: Actors, spots: Spots) -> Layers:
+        """A stack over each head, with any name lowest. A rival's goes over one in its way."""
+        layers, size, taken = {}, round(spots.height * 1.2), np.empty((0, 2))
+        for each in filter(None, (actors, actors.rival)):
+            feet = spots.floor.ground.riding(each.place)
             pixel, _ = spots.camera.project([feet + UP * (FIGURE_HEIGHT + 0.6)])
-            plate = self.cache(_plate, keep=2)(self.letterings, word, size)
-            layers[word] = _at(pixel - (0, 1.7 * size * row), plate)
+            for word in filter(None, (each.name, *each.words)):
+                is_near = np.abs(taken - pixel) < (4.5 * size, 1.7 * size)
+                if is_near.all(axis=1).any():
+                    pixel[:, 1] = taken[is_near[:, 0], 1].min() - 1.7 * size
+                colour = WORD_COLOURS.get(word) or each.colour or WHITE
+                plate = self.cache(_plate, keep=4)(self.letterings, word, size, colour)
+                layers[f"{each.name} {word}".strip()] = _at(pixel, plate)
+                taken = np.vstack([taken, pixel])
         return layers
 
 
@@ -134,8 +151,8 @@ def _at(pixel: Floats, layer: Layer) -> Layer:
     return replace(layer, quads=layer.quads.moved(np.append(pixel.round(), 0)))
 
 
-def _plate(letterings: Letterings, word: str, size: int) -> Layer:
-    return labels.plates(letterings, [word], np.zeros((1, 2)), size, WORD_COLOURS[word])
+def _plate(letterings: Letterings, word: str, size: int, colour: Colour) -> Layer:
+    return labels.plates(letterings, [word], np.zeros((1, 2)), size, colour)
 
 
 def _badge(letterings: Letterings, reward: float, size: int) -> Layer:

@@ -1,5 +1,6 @@
 """What to lay over the cells: values, errors, visits, a search, or what an edit has changed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -11,8 +12,11 @@ from valuecraft.viewer.sim.search_timeline import SearchMoment
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import FLOODED, FRONTIER, LOOKED_AT, WAY, Arrows, Field
+from valuecraft.viewer.view.panels import WHITE, Ink
 from valuecraft.world.arrays import Bools, Floats
 from valuecraft.world.world import NO_STATE
+
+WASH = 170  # of 255: how solid a planned way is, so that a trail shows on it
 
 
 class Lens(NamedTuple):
@@ -76,7 +80,7 @@ def search(lens: Lens, moment: SearchMoment) -> Field:
     """The blocks looked at get lighter in their order, which shows how it spread."""
     found, paint = moment.searched.search, np.zeros((len(moment.g), 4), np.uint8)
     if moment.flood is not None:
-        paint[moment.flood] = *FLOODED, 255
+        paint[moment.flood] = *FLOODED, 180
     shades = np.column_stack([np.outer(np.linspace(0.55, 1.1, 32), LOOKED_AT), np.full(32, 255)])
     turns = np.arange(moment.place) * len(shades) // max(moment.place, 1)
     paint[moment.looked_at] = shades.astype(np.uint8).take(turns, axis=0)
@@ -92,6 +96,15 @@ def search(lens: Lens, moment: SearchMoment) -> Field:
     )
 
 
+def ways(lens: Lens, shown: Solved, planned: Sequence[tuple[list[int], Ink]]) -> Field:
+    """The values, and each way in its own ink, unless the values are colours themselves."""
+    field, paint = values(lens, shown), np.zeros((shown.world.mdp.n_states, 4), np.uint8)
+    for way, ink in planned:
+        is_shared = paint[way, 3:] > 0
+        paint[way] = np.where(is_shared, (*WHITE, WASH), (*ink, WASH))
+    return replace(field, colours="tiles", paint=paint) if field.colours == "none" else field
+
+
 def changes(lens: Lens, before: Solved, after: Solved) -> Field:
     """Only values that changed, and only arrows that turned. A new state has not changed."""
     count, was = len(after.world.cells), before.world.states_like(after.world)
@@ -100,9 +113,8 @@ def changes(lens: Lens, before: Solved, after: Solved) -> Field:
     differs = known & ~np.isclose(old, new, rtol=1e-9, atol=0)
     gains = np.subtract(new, old, out=np.full(count, np.nan), where=differs)
     span = float(np.abs(gains[np.isfinite(gains)]).max(initial=0)) or 1.0
-    # An edit may add actions or take some away. An arrow for one that has gone can't be drawn.
-    is_same = np.array([[a == b for b in after.world.actions] for a in before.world.actions])
-    old_arrows, new_arrows = before.solution.arrows[was] @ is_same, after.solution.arrows[:count]
+    old_arrows = before.world.with_actions_of(after.world, before.solution.arrows[was])
+    new_arrows = after.solution.arrows[:count]
     turned = known[:, None] & (old_arrows != new_arrows).any(axis=1, keepdims=True)
     return replace(
         _coloured(lens, after, gains, heat.Scale(-span, span, of="change")),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from valuecraft.agents.planners.table import PLANNERS
 from valuecraft.agents.solve import Solution, solve
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
@@ -15,6 +16,7 @@ from valuecraft.viewer.sim.activities.activity import Activity
 from valuecraft.viewer.sim.game import odds_from
 from valuecraft.viewer.sim.host import Host
 from valuecraft.viewer.sim.keys import Key
+from valuecraft.viewer.sim.search_timeline import searched_from
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.sim.staging import Staged, stage
 from valuecraft.viewer.view.panels import (
@@ -158,13 +160,15 @@ def _filled(
     episodes: int,
     mean_return: float,
 ) -> str:
-    odds = partial(odds_from, shown.solution, start)
-    needed = partial(cache(_sweeps_needed, keep=len(captions.PLANNERS)), shown.world.mdp)
+    odds = partial(odds_from, start=start)
+    solved_by = partial(cache(_solved_by, keep=len(PLANNERS)), shown.world.mdp, start)
     facts = captions.Facts(
-        shown.world, shown.solution, exact, start, odds, needed, episodes, mean_return
+        shown.world, shown.solution, exact, start, odds, solved_by, episodes, mean_return
     )
     return captions.fill(template, facts)
 
 
-def _sweeps_needed(mdp: MDP, method: str) -> int:
-    return solve(mdp, method=method).sweeps
+def _solved_by(mdp: MDP, start: int, method: str) -> Solution:
+    if PLANNERS[method].searches:
+        return searched_from(start, mdp, method)
+    return solve(mdp, method=method)

@@ -64,5 +64,5 @@ def _scene(sim: Simulation) -> dict[str, Any]:
     if scene.readings is not None:
         keys["readings"] = list(scene.readings)
     keys |= {"paused": playback.paused and not keys.get("play"), "ledger": game.ledger_open}
-    keys["crowd"] = game.crowd is not None
+    keys.setdefault("crowd", game.crowd is not None)
     return {key: value for key, value in keys.items() if value is not False}

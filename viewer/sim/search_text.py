@@ -24,7 +24,7 @@ def progress(moment: SearchMoment) -> str:
         return "A goal has come off the frontier, so no way is shorter than this one."
     if moment.place == 0:
         return "Only the start is on the frontier."
-    least = "g + h" if moment.guesses else "g"
+    least = "f" if moment.guesses else "g"
     return f"It looks at the block with the least {least}, and its neighbours join the frontier."
 
 
@@ -65,8 +65,7 @@ def working(moment: SearchMoment, state: int) -> Working:
         Text((Run(f"h = {_figure(h)}", BLUE), Run(f": {guess}", FAINT)), SIZE),
         Text(phrase(f"This block is {remark}.", FAINT), SIZE),
     )
-    children = set(search.problem.ahead[state].tolist()) - {state} if len(turns) else ()
-    return Working(Column(lines, height=4 * LINE), (state,), tuple(children))
+    return Working(Column(lines, height=4 * LINE), (state,))
 
 
 def _figure(length: float) -> str:

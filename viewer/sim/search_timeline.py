@@ -49,7 +49,7 @@ class SearchTimeline:
 
     def __init__(self, solved: Solved, options: SolverOptions, start: int) -> None:
         self.solved, self.options, self.start = solved, options, start
-        self.searched = search_from(start, solved.world.mdp, options.method)
+        self.searched = searched_from(start, solved.world.mdp, options.method)
         self.place, self.has_stopped = 0, False
         self._moment: SearchMoment | None = None
 
@@ -102,10 +102,10 @@ class SearchTimeline:
 
     @cached_property
     def _flood(self) -> Ints:
-        return search_from(self.start, self.solved.world.mdp, "dijkstra").search.looked_at
+        return searched_from(self.start, self.solved.world.mdp, "dijkstra").search.looked_at
 
 
-def search_from(start: int, mdp: MDP, method: str) -> Searched:
+def searched_from(start: int, mdp: MDP, method: str) -> Searched:
     found = solve(replace(mdp, start=start, starts=None), method=method)
     assert isinstance(found, Searched)
     return replace(found, mdp=mdp)

@@ -55,7 +55,7 @@ class Lab(Activity):
     @classmethod
     def prepare(cls, scene: Scene, solved: Solved) -> Work[Opener | None]:
         if scene.solver_options.method == "auto":
-            return cls if "sliders" in (scene.panels or ()) else None
+            return cls if "sliders" in (scene.panels or ()) and not scene.race else None
         start = solved.world.mdp.start if scene.start is None else scene.start
         timeline = _timeline(solved, scene.solver_options, start)
         yield from timeline.run_to(scene.sweeps)
@@ -185,9 +185,10 @@ class Lab(Activity):
         self.stepper.begin_at_the_same_place(self._timeline_maker())
 
     def _timeline_maker(self) -> Callable[[], AnyTimeline]:
-        choice, solved, start = self.choice, self.game.live.solved, self._start
+        solved, start = self.game.live.solved, self._start
+        self.choice = choice = self.choice.moved_to(solved.world)
         self._begun_on, self._begun_from = solved, start
-        return lambda: _timeline(solved, choice.options_for(solved.world), start)
+        return lambda: _timeline(solved, choice.options, start)
 
     def controls(self) -> list[Group]:
         options, step = self.choice.options, self.make_step

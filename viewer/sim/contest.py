@@ -1,0 +1,60 @@
+"""What a race between search and values is run on, and its exact odds. Making one is a job."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from valuecraft.agents.analysis.odds import Odds, odds
+from valuecraft.agents.planners.search import search_from
+from valuecraft.agents.policy import path
+from valuecraft.agents.solve import Solution
+from valuecraft.viewer.sim.crowd import SIZE
+from valuecraft.viewer.sim.search_timeline import searched_from
+from valuecraft.viewer.sim.solved import Solved
+from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.graph import Graph
+from valuecraft.world.mdp import MDP
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    solution: Solution
+    odds: Odds  # from the starts
+    way: list[int]  # if nothing slipped
+    can_end: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    solved: Solved
+    start: int
+    starts: Ints  # of each Creeper on a side
+    sides: tuple[Side, Side]  # A*'s, and Bellman's
+    looked_at: int  # by A*, in the first search of each of its Creepers
+
+    @property
+    def is_of_crowds(self) -> bool:
+        return len(self.starts) > 1
+
+
+def contest(solved: Solved, start: int, is_of_crowds: bool, seed: int | None) -> Contest:
+    mdp = solved.world.mdp
+    searched = searched_from(start, mdp, "a-star")
+    starts = _scattered(mdp, start, seed) if is_of_crowds else np.array([start])
+    problem, h = searched.search.problem, searched.search.h
+    looked_at = sum(len(search_from(each, problem, h).looked_at) for each in starts.tolist())
+    from_there = replace(mdp, starts=np.bincount(starts, minlength=mdp.n_states) / len(starts))
+
+    def side(solution: Solution) -> Side:
+        can_end = Graph(mdp, solution.chances > 0).can_reach(mdp.terminal)
+        way = path(mdp, solution.policy, start)
+        return Side(solution, odds(from_there, solution.chances), way, can_end)
+
+    return Contest(solved, start, starts, (side(searched), side(solved.solution)), looked_at)
+
+
+def _scattered(mdp: MDP, start: int, seed: int | None) -> Ints:
+    """All over the part of the level that the Creeper could walk to, as evenly as they go."""
+    reached = Graph.of(mdp).reached_from(np.arange(mdp.n_states) == start)
+    states = np.flatnonzero(reached & ~mdp.terminal) if not mdp.terminal[start] else [start]
+    return np.resize(np.random.default_rng(seed).permutation(states), SIZE)
