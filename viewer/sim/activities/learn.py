@@ -13,7 +13,7 @@ from valuecraft.viewer.sim.activities.activity import Activity, Group, Opener
 from valuecraft.viewer.sim.display import along
 from valuecraft.viewer.sim.equation_text import Working, figure
 from valuecraft.viewer.sim.game import Game
-from valuecraft.viewer.sim.keys import Key
+from valuecraft.viewer.sim.keys import ARROWS, Key
 from valuecraft.viewer.sim.practice import (
     MOST_STATES,
     PACES,
@@ -220,6 +220,8 @@ class Learn(Activity):
         action = steering.action_for(key.name, self.game.rig.orbit)
         if not self.practice.steering or action is None or key.shift:
             return False
+        if action not in self.game.world.actions:
+            return key.name in ARROWS  # the others keep their uses, such as turning a lesson's page
         self._steer(action, is_held=key.is_repeat)
         return True
 
