@@ -33,7 +33,7 @@ def test_a_policy_file_has_a_grid_for_each_rung():
     chances = read_policy(TOWER, Source("a.txt", text))
     assert names(TOWER, chances) == ["east", "east", "up", "up", "east"]
     assert write_policy(TOWER, chances).strip() == text
-    assert vc.solve(TOWER.mdp, "evaluate", policy=chances).values[0] == pytest.approx(0.9**4)
+    assert vc.solve(TOWER.mdp, method="evaluate", policy=chances).values[0] == pytest.approx(0.9**4)
 
 
 def test_a_policy_can_have_only_the_level_s_own_actions():
