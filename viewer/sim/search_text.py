@@ -57,13 +57,13 @@ def working(moment: SearchMoment, state: int) -> Working:
         remark = "an ending, so never stepped on"
     guess = "no way on to a goal is shorter" if moment.guesses else "Dijkstra makes no guess"
 
-    total = Run(f"f({name}) = g + ", YELLOW), Run("h", BLUE), Run(" = ", YELLOW)
+    total = Run("f = g + ", YELLOW), Run("h", BLUE), Run(" = ", YELLOW)
     terms = Run(f"{_figure(g)} + "), Run(_figure(h), BLUE), Run(f" = {_figure(g + h)}", YELLOW)
     lines = (
         Text((*total, *terms), 22),
         Text((Run(f"g = {_figure(g)}"), Run(f": {so_far}", FAINT)), SIZE),
         Text((Run(f"h = {_figure(h)}", BLUE), Run(f": {guess}", FAINT)), SIZE),
-        Text(phrase(f"This block is {remark}.", FAINT), SIZE),
+        Text(phrase(f"Block {name} is {remark}.", FAINT), SIZE),
     )
     return Working(Column(lines, height=4 * LINE), (state,))
 

@@ -12,6 +12,7 @@ AnyTimeline: TypeAlias = Timeline | SearchTimeline
 Step = Literal["back", "next_cell", "forward"]  # a timeline's methods
 
 STEPS_PER_SECOND = 1.8  # at first; a long run speeds up as it goes
+SHOWN_PER_SECOND = 12  # of faster steps; each moment shown costs a new field and new panels
 
 
 class _Done(NamedTuple):
@@ -77,12 +78,13 @@ class Stepper:
 
     def advance(self, seconds: float) -> None:
         if self._timeline and self.moment:
-            place = self.moment.place
+            place, stride = self.moment.place, 1.0
             if self.playing and not self.is_late:
                 rate = STEPS_PER_SECOND * (1 + place / self._timeline.slow_steps)
                 self._destination = max(self._destination, place) + seconds * rate
+                stride = max(stride, rate / SHOWN_PER_SECOND)
             has_work = bool(self._steps) or (
-                self._destination >= place + 1 and (self.playing or not self.moment.is_last)
+                self._destination >= place + stride and (self.playing or not self.moment.is_last)
             )
         else:
             has_work = self._make_timeline is not None

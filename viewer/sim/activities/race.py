@@ -95,7 +95,6 @@ class Race(Activity):
 
     def leave(self) -> None:
         self.game.display.overlays |= self._put_away
-        self.sliders.stop_searching()
         self.game.playback.plays_again, self.contest = True, None
 
     def advance(self, seconds: float) -> None:
@@ -185,7 +184,7 @@ class Race(Activity):
         return partial(_with_ways, lens, self.contest)
 
     def panels(self) -> list[Panel]:
-        sliders = Panel("sliders", self.sliders.widget(with_marks=True), ANYWHERE[::-1], WIDTH)
+        sliders = Panel("sliders", self.sliders.widget(with_marks=False), ANYWHERE[::-1], WIDTH)
         return [Panel("race", self._scoreboard(), SIDES[::-1], WIDTH), sliders]
 
     def _scoreboard(self) -> Widget:
