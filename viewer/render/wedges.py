@@ -78,8 +78,20 @@ def numbers(letterings: lettering.Letterings, spots: Spots, field: Field) -> Lay
         digits = letterings.digits(int(height))
         return digits.layer(digits.write(texts, centres, colours))
     letters = letterings.words(round(1.15 * height), CHARACTERS)  # the digits have no glyphs
-    rungs = [_rung(letters, spots, field, state) for state in choosing[on_ladder].tolist()]
+    apart = _apart(spots, choosing[on_ladder], letters.height + letters.edge)
+    rungs = [_rung(letters, spots, field, state) for state in apart]
     return letters.layer(letters.write(texts, centres, colours), *rungs)
+
+
+def _apart(spots: Spots, states: Ints, line: int) -> list[int]:
+    """From above, the rungs of a ladder are in one place. The nearest has its line."""
+    pixels = spots.over(spots.floor.world.cells[states], 0)
+    gaps = np.abs(pixels[:, None] - pixels) / (6 * line, line)
+    kept: list[int] = []
+    for place in range(len(states)):
+        if (gaps[place, kept].max(axis=1) >= 1).all():
+            kept.append(place)
+    return [int(states[place]) for place in kept]
 
 
 def _rung(letters: lettering.Lettering, spots: Spots, field: Field, state: int) -> Quads:
