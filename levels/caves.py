@@ -16,7 +16,7 @@ from valuecraft.world.arrays import Bools, Floats
 
 HEIGHT = 15
 FLOOR, GALLERY, TURF = 2, 7, 13  # heights
-ORES = {b"1": 0.012, b"2": 0.008, b"3": 0.004, b"4": 0.003}  # the share of stone that each is
+ORES = {b"1": 0.02, b"2": 0.014, b"3": 0.008, b"4": 0.005}  # the share of stone that each is
 
 
 def caves(side: int, rng: Generator) -> Symbols:
@@ -35,7 +35,7 @@ def caves(side: int, rng: Generator) -> Symbols:
 
     floor, is_open = blocks[:, FLOOR], blocks[:, FLOOR + 1] == b"_"
     wetness, patches = rough_noise(rng, side, wavelength), noise(rng, (side, side), 5)
-    floor[is_open] = np.where(patches > 0.55, b"v", b"X")[is_open]
+    floor[is_open] = np.where(patches > 0.55, b"v", b"x")[is_open]  # paler than the walls
     pools = is_open & caverns & (depth > 0.12) & (patches < 0.05)
     water = pools & (wetness > 0)
     floor[is_open & spread(water, 1) & (patches < 0.25)] = b"m"
@@ -50,7 +50,7 @@ def caves(side: int, rng: Generator) -> Symbols:
 
 def _rock(side: int, rng: Generator) -> Symbols:
     blocks = np.full((side, HEIGHT, side), b"_")
-    blocks[:, : TURF - 1], blocks[:, TURF - 1], blocks[:, TURF] = b"x", b"d", b"."
+    blocks[:, : TURF - 1], blocks[:, TURF - 1], blocks[:, TURF] = b"X", b"d", b"."
     for ore, share in ORES.items():
         veins = int(share * side * side * TURF / 3)
         at = rng.integers((1, 1, 1), (side - 1, TURF - 2, side - 1), (veins, 3))
@@ -67,7 +67,5 @@ def _tunnels(rng: Generator, side: int, wavelength: float) -> Bools:
 def _hollow(blocks: Symbols, where: Bools, floor: Floats, headroom: Floats) -> None:
     floor = floor.astype(np.int8)
     ceiling = floor + headroom.astype(np.int8)
-    for y in range(FLOOR, TURF - 2):
-        layer = blocks[:, y]
-        layer[where & (y == floor) & (layer != b"_")] = b"X"
-        layer[where & (floor < y) & (y <= ceiling)] = b"_"
+    for y in range(FLOOR + 1, TURF - 2):
+        blocks[:, y][where & (floor < y) & (y <= ceiling)] = b"_"

@@ -39,13 +39,13 @@ LEGEND = {
     "^": {"block": "slab", "colour": SPRUCE},
     "!": {"block": "torch"},
     "t": {"block": "wall torch", "facing": "south"},
-    "x": {"block": "stone", "colour": "#5d5d66"},
-    "v": {"block": "cobblestone", "colour": "#8f8580"},
-    "m": {"block": "leaves", "colour": "#5b7f35"},
-    "1": {"block": "cobblestone", "colour": "#303034"},
-    "2": {"block": "cobblestone", "colour": "#d0a283"},
-    "3": {"block": "cobblestone", "colour": "#f0cf45"},
-    "4": {"block": "cobblestone", "colour": "#55dfe6"},
+    "x": {"block": "stone", "colour": "#c4bfb4"},
+    "v": {"block": "cobblestone", "colour": "#b3a08c"},
+    "m": {"block": "leaves", "colour": "#7aa545"},
+    "1": {"block": "coal ore"},
+    "2": {"block": "iron ore"},
+    "3": {"block": "gold ore"},
+    "4": {"block": "diamond ore"},
 }
 
 

@@ -86,7 +86,7 @@ class _Land:
         side, rng = self.side, self.rng
         course = rough_noise(rng, side, max(10, min(46, side * 0.8)))
         width = np.minimum(1 + 5 * rough_noise(rng, side, 24), 1.9) * self.scale
-        return (np.abs(from_contour(course)) < width) & (width > 0.6)
+        return (np.abs(from_contour(course)) < width) & (width > 0.6) & inland(side, 3)
 
     def _columns(self, surface: Symbols) -> Symbols:
         subsoil = np.select([surface == b".", np.isin(surface, [b"s", b"W"])], [b"d", b"s"], b"X")
