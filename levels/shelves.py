@@ -18,6 +18,10 @@ SHELVES = {
         "hills": Listing(OURS, "Jumps and drops shape the MDP."),
         "tower": Listing(OURS, "One column can hold several states."),
     },
+    "Showpieces": {
+        "village": Listing(OURS, "Values go through doors and up ladders."),
+        "nether": Listing(OURS, "The slip decides between a short risk and a long cost."),
+    },
     "Sutton and Barto": {
         "teleports": Listing(
             "Sutton and Barto 3.5 and 3.8", "A task that never ends still has values."

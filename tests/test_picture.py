@@ -11,6 +11,7 @@ from reference import LEGEND
 from user import User, font
 
 from valuecraft import load
+from valuecraft.levels.shelves import SHELVES
 from valuecraft.teaching.scene import OVERLAYS
 from valuecraft.viewer.drawing import digits, mesh
 from valuecraft.viewer.drawing.samples import model
@@ -41,7 +42,8 @@ def panel_boxes(frame):
 @pytest.mark.parametrize(
     ("size", "presenting"), [((1280, 720), False), ((1024, 768), True), ((1920, 1080), True)]
 )
-@pytest.mark.parametrize("name", BUNDLED)
+# In a showpiece, some floor is behind a building.
+@pytest.mark.parametrize("name", [name for name in BUNDLED if name not in SHELVES["Showpieces"]])
 def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting):
     user = User(name, size, overlays=["values", "heat", "arrows", "rewards"])
     user.display.presenting, world = presenting, user.world
