@@ -42,7 +42,14 @@ def land(setting: Setting, width: int, depth: int) -> Land:
     parts = np.array([each for each in np.ndindex(3, 3) if each != (1, 1) or not setting.height])
     x, _, z = np.moveaxis(np.insert(parts, 1, 0, axis=1)[:, None] + mesh.CUBE[mesh.TOP], -1, 0)
     corners = np.stack([xs[x], np.full(x.shape, top), zs[z]], axis=-1)
-    ground = mesh.quads(corners, corners[..., ::2] / BLOCKS_ACROSS, mesh.shade(light))
+    banks = mesh.CUBE[mesh.SOUTH :, ::-1] * (width, top, depth)  # facing inwards
+    across = np.stack([banks[..., 0] + banks[..., 2], banks[..., 1]], axis=-1)
+    ground = mesh.join(
+        [
+            mesh.quads(corners, corners[..., ::2] / BLOCKS_ACROSS, mesh.shade(light)),
+            mesh.quads(banks, across / BLOCKS_ACROSS, mesh.shade(light / 2)),
+        ]
+    )
 
     is_wooded = setting.kind == "plain" and max(width, depth) <= LARGEST_WOODED
     margin = 12 + max(width, depth) // 2

@@ -59,7 +59,7 @@ def masked(layers: Layers, sight: Sight, area: Box, name: str) -> Layers:
     rays = camera.rays(np.clip(middle + radius * _DISC, area[:2], (area.right, area.bottom)))
     near, far = (
         Layer(mesh.quads(camera.eye + rays * depth), kind="mask")
-        for depth in (3 * camera.near, 0.95 * camera.far)
+        for depth in (1.02 * camera.near, 0.95 * camera.far)
     )
     return {f"{name} mask": near, **layers, f"{name} wipe": far}
 
@@ -70,4 +70,4 @@ def through_walls(quads: Quads, camera: Camera) -> Quads:
         return quads
     rays = quads.corners - camera.eye
     depths = np.maximum(rays @ camera.axes[2], camera.near)[..., None]
-    return mesh.quads(camera.eye + rays * (4 * camera.near / depths), quads.uv, quads.colours)
+    return mesh.quads(camera.eye + rays * (1.1 * camera.near / depths), quads.uv, quads.colours)

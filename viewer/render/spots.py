@@ -14,7 +14,7 @@ from valuecraft.world.arrays import Bools, Floats, Ints
 SMALLEST, READABLE, LARGEST = 14, 19, 26  # the height of digits in pixels, before scaling
 MOST = 1500  # more would not fit on any screen
 MOST_MILESTONES = 12
-RIDING_REACH = 4.6  # blocks
+RIDING_REACH = 3.3  # blocks
 FLOAT = 0.2  # how far up the screen a label floats, in blocks
 
 
@@ -69,7 +69,7 @@ def find_spots(
     strides = 2 ** np.ceil(np.log2(np.maximum(2.7 * smallest / room[shown], 1))).astype(int)
     if camera.is_among_the_blocks:
         depths = camera.focal / room[shown] - camera.distance  # from whoever is followed
-        is_wanted = (depths > 0.6) & (depths < RIDING_REACH + 1)
+        is_wanted = (depths > 0.6) & (depths < 2 * RIDING_REACH)
     elif route and route.world.cells is floor.world.cells and _would_bury(floor, strides):
         is_wanted = _milestones(floor.states[shown], strides, route)
     else:  # where blocks are narrower than a label, every second one, or fourth
@@ -103,7 +103,7 @@ def find_spots(
 
 def around(floor: Floor, place: tuple[float, float, float]) -> Floor:
     """With only the states near a place. Riding along, any more would hide the view."""
-    gaps = (floor.world.cells[floor.states] - place + (0, 1, 0)) * (1, 1.5, 1)
+    gaps = floor.world.cells[floor.states] - place + (0, 1, 0)
     return replace(floor, states=floor.states[np.linalg.norm(gaps, axis=1) < RIDING_REACH])
 
 

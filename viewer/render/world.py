@@ -23,6 +23,7 @@ from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view import View
 
 NEW_CHUNKS = 2  # meshed in one frame, at the most
+ON_TOP = ("route", "arrows", "meant", "ghost", "glass")  # of the other decals, in this order
 
 
 class Drawn(NamedTuple):
@@ -60,7 +61,7 @@ class WorldRenderer:
         sight = cache(Sight)(view.ground, camera, view.porthole if near else None)
         floor, columns = cache(chunks.within)(field.floor, places, band), {}
         if view.ride and field.colours == "none":
-            x, y, z = np.floor(view.ride.pivot).tolist()
+            x, y, z = np.floor(view.ride.pivot + 2.5 * camera.axes[2] * (1, 0, 1)).tolist()
             floor = cache(around)(floor, (x, y, z))
         if field.colours == "columns":
             floor, columns["columns"] = cache(decals.landscape)(floor, field)
@@ -71,11 +72,14 @@ class WorldRenderer:
         atlas = cache(textures.atlas)(True) if view.is_plain else self.atlas
         whole, pierced = self.blocks.layers(near, sight, atlas, view.time, cast.places)
         overlays = self.overlays.on_the_ground(view, spots, cast.underfoot)
+        hidden_route = mesh.NOTHING
+        if view.route:
+            hidden_route, seen = cache(route.ribbons)(cache, view.route, floor.ground, camera)
+            if view.ground.cut:
+                seen, _ = self.slicer.halves(seen, view.ground.cut + 1)
+            overlays["route"] = Layer(seen, kind="decal")
         outside, notched = self.slicer.split(pierced | columns | overlays, sight)
         outside, notched = whole | outside, notched | self._far_blocks(view, camera, places, band)
-        hidden_route = seen_route = mesh.NOTHING
-        if view.route:
-            hidden_route, seen_route = cache(route.ribbons)(cache, view.route, floor.ground, camera)
         layers = {
             **porthole.masked(_opaque(notched), sight, area, "roof"),
             **_opaque(outside),
@@ -83,7 +87,6 @@ class WorldRenderer:
             "hidden route": Layer(cache(through_walls)(hidden_route, camera), kind="decal"),
             "outlines": Layer(through_walls(cast.outlines, camera), self.atlas, "decal"),
             "figures": Layer(cast.figures, self.atlas),
-            "route": Layer(seen_route, kind="decal"),
             **_blended(outside),
             **porthole.masked(_blended(notched), sight, area, "glass"),
             **self.overlays.floating(view, spots, area.top),
@@ -113,6 +116,8 @@ def _opaque(layers: Layers) -> Layers:
 
 
 def _blended(layers: Layers) -> Layers:
-    """Glass comes last, since what lies on the ground is seen through it."""
-    blended = [(name, layer) for name, layer in layers.items() if layer.kind == "decal"]
-    return dict(sorted(blended, key=lambda each: "glass" in each[0]))
+    def rank(name: str) -> int:
+        return next((place for place, word in enumerate(ON_TOP, start=1) if word in name), 0)
+
+    names = (name for name, layer in layers.items() if layer.kind == "decal")
+    return {name: layers[name] for name in sorted(names, key=rank)}

@@ -25,12 +25,13 @@ class Cutaway:
         self.waist = survey.world.level.start[1] + 1  # of whoever is followed
         self._dipped_at, self._ground_floor = 0.0, 0
         self._last_needed = {INDOORS: -np.inf, OUTDOORS: -np.inf}
+        self._least_headroom = int(survey.setting.kind == "cave")  # or it would look like a plan
         self._time: float | None = None
 
     def cut(self, headroom: int) -> int | None:
         """The lowest height that is taken off everywhere."""
         if self.roof == "off":
-            return max(self.waist, self._ground_floor + 1) + headroom
+            return max(self.waist, self._ground_floor + 1) + max(headroom, self._least_headroom)
         return None if self.roof == "on" else self.roof
 
     def follow(

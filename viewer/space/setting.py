@@ -36,7 +36,8 @@ def setting_of(whole: Ground, is_start_roofed: bool) -> Setting:
     is_rim[1:-1, 1:-1] = False
     x, z = np.nonzero(is_rim)
     rim, feet = tops[x, z], level.start[1]
-    height = int(min(rim.min(), feet))
+    # A ravine may cross the rim, but a build with no ground of its own must not stand in a pit.
+    height = int(min(np.percentile(rim, 25, method="lower"), feet)) if rim.all() else 0
     if height > max(1, min(tops.shape) / 4):  # it would be buried, and not stand on the land
         height = 0
     if share(NETHERS) > 0.25:
@@ -45,7 +46,7 @@ def setting_of(whole: Ground, is_start_roofed: bool) -> Setting:
         return Setting("cave", 0)
     if by_layer[0] < 0.02 * by_layer.max() and feet > 8:
         return Setting("sky", 0)
-    surface = level.table(_texture)[level.blocks[x, np.maximum(rim - 1, 0), z]][rim == rim.min()]
+    surface = level.table(_texture)[level.blocks[x, np.maximum(rim - 1, 0), z]][rim == height]
     for texture, kind in BY_THE_RIM.items():
         if height and np.count_nonzero(surface == texture) > 0.5 * len(surface):
             return Setting(kind, height)

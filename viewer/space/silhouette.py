@@ -11,10 +11,10 @@ PATCHES = 24  # along a side, at the most
 _SQUARE = np.array([(0, 0, 0), (1, 0, 0), (0, 0, 1), (1, 0, 1)])
 
 
-def silhouette(world: World, setting: Setting) -> Floats:
+def silhouette(world: World, setting: Setting, cut: int | None) -> Floats:
     """The top and the foot of each patch of columns, and the head of a figure on any floor."""
     level = world.level
-    filled = level.table(lambda block: not block.is_empty)[level.blocks]
+    filled = level.table(lambda block: not block.is_empty)[level.blocks[:, : cut and cut + 3]]
     size = np.array(filled.shape)
     step = -(-max(size[::2]) // PATCHES)
     for axis in (0, 2):

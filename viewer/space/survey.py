@@ -30,13 +30,13 @@ class Survey:
         self.is_maze = _is_maze(world)
         self.stranded = _stranded(world)
         self.setting = setting_of(self.whole, bool(self.ceilings[world.mdp.start]))
-        self.silhouette = silhouette(world, self.setting)
+        self.silhouette = silhouette(world, self.setting, self.first_cut)
         self._floors: dict[int | None, Floor] = {}
 
     @property
     def first_orbit(self) -> Orbit:
         if self.first_cut:
-            return Orbit(pitch=62)
+            return Orbit(pitch=STEEP if self.setting.kind != "cave" else 55)
         if self.has_high_walls:
             return Orbit(pitch=STEEP)
         return viewpoint(self.whole, self.setting)

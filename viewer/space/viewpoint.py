@@ -7,8 +7,8 @@ from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.motion import centres_of
 from valuecraft.viewer.space.setting import Setting
 
-CORNERS = (25, -25, 65, -65, 115, -115, 155, -155)  # degrees of yaw, the best first
-LOW, MIDDLING = 30.0, 42.0  # and of pitch
+# Degrees. A tall building is seen from low down, and from well to one side.
+TALL, LOW = (30.0, 25.0), (45.0, 10.0)  # the pitch, and the yaw from straight on
 STOREY = 4  # blocks
 BUILT_UP = 0.27  # of a level's area
 
@@ -23,8 +23,8 @@ def viewpoint(whole: Ground, setting: Setting) -> Orbit:
     if setting.kind == "garden" or not (is_built_up or setting.kind == "sky"):
         return Orbit()
     height = tops.max() - setting.height
-    pitch = LOW if height > 0.4 * max(tops.shape) else MIDDLING
-    orbits = [Orbit(yaw, pitch) for yaw in CORNERS]
+    pitch, aside = TALL if height > 0.45 * max(tops.shape) else LOW
+    orbits = [Orbit(side + way * aside, pitch) for side in (0, 90, -90, 180) for way in (1, -1)]
     to_the_eye = np.array([-orbit.axes()[2] for orbit in orbits])
     start = centres_of(level.start, lift=0.8)
     is_hidden = np.isfinite(whole.clearance(np.tile(start, (len(orbits), 1)), 100 * to_the_eye))
