@@ -81,6 +81,7 @@ class Looks:
         self.is_cube = self.form == FORMS.index("cube")
         self.is_opaque = self.is_cube & (self.drawn_in == Pass.SOLID)
         self.is_roof = table(lambda look: look.form in ("slab", "stairs")) | self.is_opaque
+        self.hides_floor = self.is_roof & ~self.is_top_half & (self.drawn_in == Pass.SOLID)
         self.glows = table(lambda look: look.texture in GLOWING)
         self.tint = table(_tint).astype(np.float32)
         self.top = table(lambda look: _tile(look, ""))

@@ -44,7 +44,8 @@ class Quads:
 
     def only(self, wanted: ArrayLike) -> "Quads":
         chosen = np.asarray(wanted)
-        return Quads(self.corners[chosen], self.uv[chosen], self.colours[chosen])
+        chosen = np.flatnonzero(chosen) if chosen.dtype == bool else chosen  # `take` is quicker
+        return Quads(*(each.take(chosen, axis=0) for each in (self.corners, self.uv, self.colours)))
 
     def moved(self, offset: ArrayLike) -> "Quads":
         return replace(self, corners=self.corners + np.asarray(offset, dtype=np.float32))

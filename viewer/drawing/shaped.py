@@ -54,6 +54,7 @@ class Pattern(NamedTuple):
     within: Floats  # its tile
     faces: Ints
     is_flush: Bools  # with the side of the cell, so that a cube there hides it
+    is_shared: Bools  # and so does a block of the same pattern
     is_upper: Bools  # of a door's halves
     hinges: Floats  # x, y, z, and 1 or −1 for the way that it turns
 
@@ -70,6 +71,8 @@ def shaped(voxels: Voxels) -> Shaped:
     if not len(places):
         return Shaped(mesh.NOTHING, np.empty(0, int), np.empty((0, 4)))
     numbers = np.ravel_multi_index(_variants(voxels, places), _CHOICES)
+    number_at = np.zeros(voxels.rows.size, np.int32)
+    number_at[places] = numbers
     distinct, which = np.unique(numbers, return_inverse=True)
     patterns = [_pattern(number) for number in distinct.tolist()]
     every = Pattern(*map(np.concatenate, zip(*patterns, strict=True)))
@@ -79,9 +82,9 @@ def shaped(voxels: Voxels) -> Shaped:
     counts, firsts = sizes[which], (sizes.cumsum() - sizes)[which]
     quad = np.arange(counts.sum()) + (firsts - counts.cumsum() + counts).repeat(counts)
     places, faces = places.repeat(counts), every.faces[quad]
-    is_seen = ~(
-        every.is_flush[quad] & voxels.opaque.take(places + (NORMALS @ voxels.strides)[faces])
-    )
+    beyond = places + (NORMALS @ voxels.strides)[faces]
+    is_seen = ~(every.is_flush[quad] & voxels.opaque.take(beyond))
+    is_seen &= ~(every.is_shared[quad] & (number_at.take(beyond) == number_at.take(places)))
     is_seen &= voxels.from_below | (faces != BOTTOM)
     quad, places, faces = quad[is_seen], places[is_seen], faces[is_seen]
 
@@ -165,6 +168,8 @@ def _pattern(number: int) -> Pattern:
     within = (corners - top_left[:, None]) @ axes
     outermost = ((corners[:, 0] - 0.5) * NORMALS[faces]).sum(axis=1)
     is_flush = (outermost == 0.5) & (faces != TOP) & (form != _DOOR)
+    has_twin = is_flush.reshape(-1, 3, 2).all(axis=2).repeat(2)  # across the box
+    is_shared = has_twin & (faces > BOTTOM)
     is_upper = np.full(len(faces), part == UPPER)
     if part == BOTH:
         is_upper[6:] = True
@@ -176,7 +181,15 @@ def _pattern(number: int) -> Pattern:
     hinge = (_HINGE - (0.5, 0, 0.5)) * (way, 1, 1) @ turn + (0.5, -(part == UPPER), 0.5)
 
     is_needed = np.ptp(within, axis=1).min(axis=1) > 0
-    if shape.arms:  # their inner ends are inside the post
-        is_needed &= (faces <= BOTTOM) | (outermost > 0)
-    whole = corners, within, faces, is_flush, is_upper, np.tile([*hinge, way], (len(faces), 1))
+    if shape.arms:  # their ends are against the post, and against the neighbour
+        is_needed &= (faces <= BOTTOM) | ((outermost > 0) & (outermost < 0.5))
+    whole = (
+        corners,
+        within,
+        faces,
+        is_flush,
+        is_shared,
+        is_upper,
+        np.tile([*hinge, way], (len(faces), 1)),
+    )
     return Pattern(*(array[is_needed] for array in whole))

@@ -49,6 +49,8 @@ class Voxels:
         """The opaque ones. Every other top is darker by `chequer`, so that they can be counted."""
         looks = self.looks
         places, faces = self._exposed(self.opaque, self.opaque)
+        is_seen = (faces != TOP) | ~looks.hides_floor.take(self.rows.take(places + self.strides[1]))
+        places, faces = places[is_seen], faces[is_seen]
         rows, cells, is_top = self.rows.take(places), self.cells(places), faces == TOP
         in_front = places + (NORMALS @ self.strides)[faces]
         light = SUNLIGHT[faces] * np.where(self.covered.take(in_front), UNDER_COVER, 1)
@@ -75,9 +77,9 @@ class Voxels:
         if not 0 < height < self.rows.shape[1] - 2:
             return mesh.NOTHING
         looks, under, over = self.looks, self.rows[:, height], self.rows[:, height + 1]
-        is_hidden = looks.is_opaque[over] | (looks.drawn_in[under] == looks.drawn_in[over])
-        is_whole = looks.is_cube[under] & looks.is_cube[over] & self.wanted[:, height]
-        x, z = np.nonzero(is_whole & is_hidden)
+        is_alike = looks.is_cube[over] & (looks.drawn_in[under] == looks.drawn_in[over])
+        is_hidden = np.where(looks.is_opaque[under], looks.hides_floor[over], looks.is_opaque[over])
+        x, z = np.nonzero(looks.is_cube[under] & (is_hidden | is_alike) & self.wanted[:, height])
         rows = under[x, z]
         cells = np.column_stack([x, np.full_like(x, height), z]) - 1
         colours = mesh.shade(np.where(looks.glows[rows], 1, CUT_FACE), looks.tint[rows])[:, None]

@@ -9,6 +9,7 @@ from valuecraft.viewer.drawing import textures
 from valuecraft.viewer.drawing.looks import Pass
 from valuecraft.viewer.drawing.mesh import Kind, Layer, Layers, Quads, Texture
 from valuecraft.viewer.render.chunks import Chunk, Place
+from valuecraft.viewer.render.culling import Culler
 from valuecraft.viewer.render.porthole import Slicer
 from valuecraft.viewer.space.motion import ease
 from valuecraft.viewer.space.sight import Sight
@@ -28,8 +29,8 @@ PASSES: dict[Pass, tuple[str, Kind]] = {
 
 
 class Blocks:
-    def __init__(self, slicer: Slicer) -> None:
-        self.cache, self.slicer = Cache(), slicer
+    def __init__(self, culler: Culler, slicer: Slicer) -> None:
+        self.cache, self.culler, self.slicer = Cache(), culler, slicer
 
     def layers(
         self, near: dict[Place, Chunk], sight: Sight, atlas: Texture, time: float, figures: Floats
@@ -49,6 +50,8 @@ class Blocks:
                     texture = self.cache(textures.lava, keep=textures.LAVA_FRAMES)(frame)
                 if drawn_in == Pass.DOOR:
                     quads = swung(quads, chunk.hinges, figures)
+                else:
+                    quads = self.culler.facing(quads, sight.camera.eye)
                 if cut:
                     quads, _ = self.slicer.halves(quads, cut)
                 layers[f"{name} {place}"] = Layer(quads, texture, kind)

@@ -18,7 +18,7 @@ from valuecraft.viewer.drawing.voxels import Voxels
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.survey import Floor
-from valuecraft.world.arrays import Floats, Ints
+from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.blocks import Cell
 from valuecraft.world.level import Level
 from valuecraft.world.world import NO_STATE
@@ -27,10 +27,11 @@ SIDE = 16
 ALWAYS_WHOLE = 16  # chunks: a level no larger is never simplified
 NEAR = 13  # the pixels that a block must span
 MOST_NEAR, MOST_KEPT = 48, 600
-MOST_NEAR_FACES = 45_000
+MOST_NEAR_FACES = 36_000
 BAND = 48  # layers; of a taller level, only so many are drawn in full
 
 Place: TypeAlias = tuple[int, int]  # of a chunk, counted in chunks
+Places: TypeAlias = frozenset[Place]
 
 
 class Content(NamedTuple):
@@ -77,7 +78,7 @@ class Chunks:
 
     def near(self, ground: Ground, camera: Camera, layers: range) -> dict[Place, Chunk]:
         """Until a chunk is meshed afresh, its last mesh stands in."""
-        level, is_small = ground.level, _is_small(ground)
+        level, most_faces = ground.level, np.inf if is_small(ground) else MOST_NEAR_FACES
         if self._of_size != ground.shape[::2]:
             self._shown, self._of_size = {}, ground.shape[::2]
         found, faces, most_new = {}, 0, self.most_new
@@ -92,7 +93,7 @@ class Chunks:
                 self._kept.move_to_end(key)
             if (chunk := self._kept.get(key, self._shown.get(place))) is not None:
                 found[place], faces = chunk, faces + len(chunk)
-            if faces > MOST_NEAR_FACES and not is_small:
+            if faces > most_faces:
                 break
         while len(self._kept) > MOST_KEPT:
             self._kept.popitem(last=False)
@@ -100,8 +101,6 @@ class Chunks:
         return found
 
     def wanted(self, ground: Ground, camera: Camera, layers: range) -> list[Place]:
-        if _is_small(ground) and not camera.is_among_the_blocks:
-            return list(np.ndindex(_counts(ground)))
         return self.cache(_nearest)(ground, camera, layers)
 
 
@@ -132,7 +131,7 @@ def count(ground: Ground) -> int:
     return across * along
 
 
-def _is_small(ground: Ground) -> bool:
+def is_small(ground: Ground) -> bool:
     return count(ground) <= ALWAYS_WHOLE and ground.level.blocks.shape[1] <= BAND
 
 
@@ -152,24 +151,32 @@ def band(ground: Ground, camera: Camera, followed: float | None) -> range:
     return range(top - BAND, top)
 
 
-def _nearest(ground: Ground, camera: Camera, layers: range) -> list[Place]:
-    """Those that may be on the screen and are near enough, the nearest first."""
+def in_view(ground: Ground, camera: Camera, layers: range) -> tuple[Bools, Floats]:
+    """[chunk's x, z]: whether any of these layers may be on the screen, and how far in front."""
     height = min(layers.stop, ground.shape[1]) - layers.start
     x, z = (np.indices(_counts(ground)) + 0.5) * SIDE
     middles: Floats = np.stack([x, np.full(x.shape, layers.start + height / 2), z], axis=-1)
-    seen, radius = (middles - camera.eye) @ camera.axes.T, np.hypot(SIDE * 0.71, height / 2)
-    edges = np.array([np.negative(camera.centre), np.subtract(camera.size, camera.centre)])
-    low, high = np.sort(edges * (1, -1), axis=0) / camera.focal
-    across, depth = seen[..., :2], seen[..., 2:]
-    inside = across > low * depth - radius * np.hypot(1, low)
-    inside &= across < high * depth + radius * np.hypot(1, high)
-    if camera.fog is None:
-        away, furthest = depth[..., 0], camera.focal / NEAR
+    # The sides of the view, as planes through the eye that face inwards.
+    corners = camera.rays(mesh.SQUARE * camera.size)
+    inwards = np.cross(np.roll(corners, -1, axis=0), corners)
+    reach = np.abs(inwards) @ (SIDE / 2, height / 2 + 2, SIDE / 2)
+    is_seen = ((middles - camera.eye) @ inwards.T > -reach).all(axis=-1)
+    return is_seen, (middles - camera.eye) @ camera.axes[2]
+
+
+def _nearest(ground: Ground, camera: Camera, layers: range) -> list[Place]:
+    """Those that are in view and near enough, the nearest first."""
+    is_wanted, away = in_view(ground, camera, layers)
+    if camera.fog is not None:
+        x, z = (np.indices(away.shape) + 0.5) * SIDE
+        away = np.hypot(x - camera.eye[0], z - camera.eye[2])
+        is_wanted &= away <= camera.fog + SIDE / 2
+    elif is_small(ground):
+        is_wanted |= camera.orbit.zoom <= 1  # values as columns may reach into view
     else:
-        away, furthest = np.hypot(x - camera.eye[0], z - camera.eye[2]), camera.fog + SIDE / 2
-    near = inside.all(axis=-1) & (away <= furthest)
-    order = np.argsort(away[near], kind="stable")[:MOST_NEAR]
-    return [tuple(place) for place in np.argwhere(near)[order].tolist()]
+        is_wanted &= away * NEAR <= camera.focal
+    order = np.argsort(away[is_wanted], kind="stable")[:MOST_NEAR]
+    return [tuple(place) for place in np.argwhere(is_wanted)[order].tolist()]
 
 
 def _meshed(content: Content, from_below: bool) -> Chunk:
@@ -187,6 +194,10 @@ def _meshed(content: Content, from_below: bool) -> Chunk:
         for kind, quads in cubes.items()
         if len(quads) or kind in drawn_in
     }
+    if solid := passes.get(Pass.SOLID):  # roofs first, so that few pixels are painted twice
+        passes[Pass.SOLID] = solid.only(
+            np.argsort(-solid.corners[:, 2, 1].astype(np.int16), kind="stable")
+        )
     return Chunk(content, passes, hinges[drawn_in == Pass.DOOR] + (*content.corner, 0))
 
 

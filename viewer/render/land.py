@@ -56,7 +56,7 @@ def land(setting: Setting, width: int, depth: int) -> Land:
     x, z = (rng.integers(-margin, side + margin, 700 * is_wooded) for side in (width, depth))
     away = np.maximum(np.maximum(-x, x - width + 1), np.maximum(-z, z - depth + 1))
     spots = np.column_stack([x, np.full_like(x, setting.height), z])
-    roots = plants.spread_out(spots[away > 5][:60], gap=margin / 2.5)
+    roots = plants.spread_out(spots[away > 5][:24], gap=margin / 2.5)
     return Land(
         Layer(ground, _surface(name, rng)),
         plants.flowers(rng, spots[away > 0][:300], 0.8),

@@ -11,6 +11,7 @@ from valuecraft.viewer.drawing.mesh import Layer, Quads, Texture
 from valuecraft.viewer.drawing.textures import tile
 from valuecraft.viewer.drawing.voxels import Voxels
 from valuecraft.viewer.render import chunks
+from valuecraft.viewer.render.chunks import Places
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.survey import TALL
 from valuecraft.viewer.view.field import Field
@@ -30,16 +31,20 @@ class Model:
     is_top: Bools
     grain: int  # how many blocks wide its blocks are
 
-    def layer(self, near: frozenset[chunks.Place], band: range) -> Layer:
-        """Less the chunks that are drawn in full."""
-        if not near:
+    def layer(self, near: Places, band: range, unseen: Places) -> Layer:
+        """Less the chunks that are drawn in full, and those that are off the screen."""
+        if not (near or unseen):
             return Layer(self.quads, self.atlas)
-        drawn = np.zeros(np.add(self.size, self.grain) // chunks.SIDE + 2, dtype=bool)
-        for place in near:
-            drawn[place] = True
         x, y, z = self.blocks
-        in_full = drawn[x // chunks.SIDE, z // chunks.SIDE] & (y >= band.start) & (y < band.stop)
-        return Layer(self.quads.only(~in_full), self.atlas)
+
+        def is_in(places: Places) -> Bools:
+            chosen = np.zeros(np.add(self.size, self.grain) // chunks.SIDE + 2, dtype=bool)
+            for place in places:
+                chosen[place] = True
+            return chosen[x // chunks.SIDE, z // chunks.SIDE]
+
+        in_full = is_in(near) & (y >= band.start) & (y < band.stop)
+        return Layer(self.quads.only(~(in_full | is_in(unseen))), self.atlas)
 
 
 def suits(level: Level) -> bool:

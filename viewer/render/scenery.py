@@ -3,13 +3,14 @@
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing.mesh import Layer, Layers, Texture
 from valuecraft.viewer.render import garden, land, plants, sky
+from valuecraft.viewer.render.culling import Culler
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.view import View
 
 
 class Scenery:
     def __init__(self, atlas: Texture) -> None:
-        self.cache, self.atlas = Cache(), atlas
+        self.cache, self.culler, self.atlas = Cache(), Culler(), atlas
 
     def layers(self, view: View, camera: Camera) -> Layers:
         cache, setting, layers = self.cache, view.framed.setting, {}
@@ -31,8 +32,9 @@ class Scenery:
 
     def _land(self, around: land.Land, camera: Camera) -> Layers:
         hidden = self.cache(plants.trees_in_the_way)(around.wood, camera)
+        trees = self.culler.facing(self.cache(plants.forest)(around.wood, hidden), camera.eye)
         return {
-            "trees": Layer(self.cache(plants.forest)(around.wood, hidden), self.atlas),
+            "trees": Layer(trees, self.atlas),
             "plants": Layer(around.flowers, self.atlas, "cutout"),
             "land": around.ground,
         }

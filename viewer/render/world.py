@@ -1,6 +1,7 @@
 """The layers of a view's world, near things first, so that few pixels are painted twice."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from valuecraft.viewer.jobs import AtOnce, Job, Workers
 from valuecraft.viewer.render import chunks, decals, far_view, framing, model, porthole, route
 from valuecraft.viewer.render.blocks import Blocks
 from valuecraft.viewer.render.cast import cast_of
+from valuecraft.viewer.render.culling import Culler
 from valuecraft.viewer.render.overlays import Overlays
 from valuecraft.viewer.render.porthole import through_walls
 from valuecraft.viewer.render.scenery import Scenery
 from valuecraft.viewer.render.spots import Spots, around, find_spots, steadied
 from valuecraft.viewer.space.camera import Box, Camera, behind
+from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view import View
 
@@ -37,7 +40,8 @@ class WorldRenderer:
     def __init__(self, font: Font, workers: Workers) -> None:
         self.cache, self.atlas, self.slicer = Cache(), textures.atlas(), porthole.Slicer()
         self.chunks = chunks.Chunks(chunks.MOST_NEAR if isinstance(workers, AtOnce) else NEW_CHUNKS)
-        self.blocks, self.scenery = Blocks(self.slicer), Scenery(self.atlas)
+        self.culler = Culler()
+        self.blocks, self.scenery = Blocks(self.culler, self.slicer), Scenery(self.atlas)
         self.overlays = Overlays(font, self.atlas)
         self.far: Job[far_view.Sheet | model.Model] = Job(workers)
         self.far_cache = Cache()  # which only that job uses
@@ -93,13 +97,11 @@ class WorldRenderer:
         }
         return Drawn(layers, spots, sight, not self.chunks.wanted(view.ground, camera, band))
 
-    def _far_blocks(
-        self, view: View, camera: Camera, near: frozenset[chunks.Place], band: range
-    ) -> Layers:
+    def _far_blocks(self, view: View, camera: Camera, near: chunks.Places, band: range) -> Layers:
         """A coarse stand-in for those that are not drawn in full. Making it is a job."""
         ground = view.ground
         is_whole = len(near) == chunks.count(ground) and len(band) == ground.level.blocks.shape[1]
-        if is_whole or camera.fog is not None:
+        if is_whole or chunks.is_small(ground) or camera.fog is not None:
             return {}
         field = view.field if view.field.colours != "none" else None
         make: Callable[..., far_view.Sheet | model.Model] = far_view.sheet_of
@@ -108,7 +110,17 @@ class WorldRenderer:
         far = self.far.follow(partial(make, self.far_cache, self.atlas, ground, field))
         if far is None or far.size != ground.shape[::2]:  # it is of the last level
             return {}
-        return {"far": self.cache(type(far).layer)(far, near, band)}  # type: ignore[arg-type]
+        unseen = self.cache(_unseen)(ground, camera)
+        layer = self.cache(type(far).layer)(far, near, band, unseen)  # type: ignore[arg-type]
+        return {"far": replace(layer, quads=self.culler.facing(layer.quads, camera.eye))}
+
+
+def _unseen(ground: Ground, camera: Camera) -> chunks.Places:
+    """The chunks that are off the screen, if that is enough of them to be worth leaving out."""
+    is_seen, _ = chunks.in_view(ground, camera, range(ground.shape[1]))
+    if not model.suits(ground.level) or is_seen.mean() > 0.7:
+        return frozenset()
+    return frozenset(map(tuple, np.argwhere(~is_seen).tolist()))
 
 
 def _opaque(layers: Layers) -> Layers:

@@ -37,7 +37,7 @@ def setting_of(whole: Ground, is_start_roofed: bool) -> Setting:
     x, z = np.nonzero(is_rim)
     rim, feet = tops[x, z], level.start[1]
     # A ravine may cross the rim, but a build with no ground of its own must not stand in a pit.
-    height = int(min(np.percentile(rim, 25, method="lower"), feet)) if rim.all() else 0
+    height = min(int(np.percentile(rim, 25)), feet) if rim.all() else 0
     if height > max(1, min(tops.shape) / 4):  # it would be buried, and not stand on the land
         height = 0
     if share(NETHERS) > 0.25:
