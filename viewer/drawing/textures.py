@@ -290,11 +290,11 @@ def averages(atlas: Texture) -> Floats:
     return tiles.mean(axis=(1, 3)).reshape(-1, 4)[:, :3]
 
 
-def lava(frame: int) -> Texture:
+def lava(frame: int, blocks: int = LAVA_BLOCKS) -> Texture:
     """Whole numbers of waves in space and time, so that it both tiles and loops."""
-    side = TILE * LAVA_BLOCKS
+    side = TILE * blocks
     rng = np.random.default_rng(7)
-    waves = rng.integers(-8, 9, (16, 2))
+    waves = rng.integers(-2 * blocks, 2 * blocks + 1, (16, 2))
     phases = rng.random(16) + rng.choice([-1, 1], 16) * frame / LAVA_FRAMES
     along = np.tensordot(waves, np.indices((side, side)) / side, axes=1)
     heat: Floats = np.sin(2 * np.pi * (along + phases[:, None, None])).sum(axis=0)

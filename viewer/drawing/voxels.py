@@ -13,7 +13,7 @@ from valuecraft.world.arrays import Bools, Floats, Ints
 
 OCCLUSION = np.array([1.0, 0.78, 0.64, 0.52])  # by how many blocks crowd a corner
 UNDER_COVER = 0.8
-CUT_FACE = 0.5
+CUT_FACE = 0.36
 LIQUID_DEPTH = 0.86
 
 

@@ -39,8 +39,10 @@ def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
     loose = [effects.wind_and_sparks(view.field.floor, view.time)]
     for each in filter(None, (actors, actors.rival)):
         own = [each.creeper] if each.creeper else []
-        trail = effects.trail(each, top, cache(effects.dots, keep=512))
-        underfoot += [effects.shadows(own), trail, effects.halos(own, each)]
+        underfoot.append(effects.shadows(own))
+        if not sight.camera.is_among_the_blocks:
+            trail = effects.trail(each, top, cache(effects.dots, keep=512))
+            underfoot += [trail, effects.halos(own, each)]
         loose.append(effects.particles(each))
         creepers += own
     figures, outlines, places = [_lifted(mesh.join(loose), ground)], [], []

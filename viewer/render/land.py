@@ -20,7 +20,7 @@ SURFACES = {
     "beach": ("sand", 0.85),
     "snow": ("snow", 0.85),
     "sea": ("water", 0.85),
-    "nether": ("lava", 0.72),
+    "nether": ("lava", 0.62),
     "cave": ("stone", 0.16),
 }
 
@@ -65,8 +65,8 @@ def land(setting: Setting, width: int, depth: int) -> Land:
 
 
 def _surface(name: str, rng: np.random.Generator) -> Texture:
-    pattern = textures.lava(0).pixels if name == "lava" else textures.PAINTERS[name](rng)
-    repeats = BLOCKS_ACROSS * TILE // len(pattern)
-    pixels = np.tile(pattern, (repeats, repeats, 1))
+    if name == "lava":
+        return textures.lava(0, BLOCKS_ACROSS)
+    pixels = np.tile(textures.PAINTERS[name](rng), (BLOCKS_ACROSS, BLOCKS_ACROSS, 1))
     light = rng.uniform(0.94, 1, (BLOCKS_ACROSS,) * 2).repeat(TILE, axis=0).repeat(TILE, axis=1)
     return Texture((pixels.clip(0, 255) * mesh.shade(light)).astype(np.uint8))

@@ -109,7 +109,8 @@ def around(floor: Floor, place: tuple[float, float, float]) -> Floor:
 
 def _would_bury(floor: Floor, strides: Ints) -> bool:
     """Whether a grid of numbers would be wider than the corridors, or the rooms."""
-    return len(strides) > 0 and bool(np.median(strides) > (1 if floor.survey.is_maze else 2))
+    is_narrow = floor.survey.is_maze or floor.survey.setting.kind == "cave"
+    return len(strides) > 0 and bool(np.median(strides) > (1 if is_narrow else 2))
 
 
 def _milestones(states: Ints, strides: Ints, route: Route) -> Bools:
