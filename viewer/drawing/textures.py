@@ -294,9 +294,11 @@ def lava(frame: int, blocks: int = LAVA_BLOCKS) -> Texture:
     """Whole numbers of waves in space and time, so that it both tiles and loops."""
     side = TILE * blocks
     rng = np.random.default_rng(7)
-    waves = rng.integers(-2 * blocks, 2 * blocks + 1, (16, 2))
-    phases = rng.random(16) + rng.choice([-1, 1], 16) * frame / LAVA_FRAMES
-    along = np.tensordot(waves, np.indices((side, side)) / side, axes=1)
-    heat: Floats = np.sin(2 * np.pi * (along + phases[:, None, None])).sum(axis=0)
+    count = 4 * blocks
+    waves = rng.integers(-2 * blocks, 2 * blocks + 1, (count, 2))
+    phases = rng.random(count) + rng.choice([-1, 1], count) * frame / LAVA_FRAMES
+    spectrum = np.zeros((side, side), dtype=complex)
+    np.add.at(spectrum, tuple(waves.T), np.exp(2j * np.pi * phases))
+    heat = np.fft.ifft2(spectrum, norm="forward").imag * 4 / count**0.5
     inks = _colours("#b3270a #d43d0c #ea5a0e #f97c16 #ffa726 #ffd95a").astype(np.uint8)
     return Texture(inks[np.digitize(heat, [-3.6, -1.6, 0.6, 2.4, 4.2])])

@@ -115,7 +115,7 @@ class Stage:
             lens = flat.node().get_lens()
             lens.set_film_size(width, height)
             lens.set_film_offset(width / 2, -height / 2)
-            lens.set_near_far(-1, 0.001)  # so that nothing in the world is nearer
+            lens.set_near_far(-1, 1)
             flat.set_scale(1, -1, 1)  # pixels count downwards
 
 

@@ -44,7 +44,7 @@ def setting_of(whole: Ground, is_start_roofed: bool) -> Setting:
         return Setting("nether", min(height, 1))
     if is_start_roofed and share(ROCKS) > 0.7 and np.median(rim) > feet + 1 and tops.size > 100:
         return Setting("cave", 0)
-    if by_layer[0] < 0.02 * by_layer.max() and feet > 8:
+    if feet > (8 if by_layer[0] < 0.02 * by_layer.max() else 32) and not height:
         return Setting("sky", 0)
     surface = level.table(_texture)[level.blocks[x, np.maximum(rim - 1, 0), z]][rim == height]
     for texture, kind in BY_THE_RIM.items():
