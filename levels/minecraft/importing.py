@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from valuecraft.levels.minecraft.placing import GOAL, Placing, place_endpoints
 from valuecraft.levels.minecraft.rules import block_for, is_known
 from valuecraft.levels.reader import MAX_BLOCKS, decode_level
 from valuecraft.levels.source import read_bytes
+from valuecraft.levels.symbol_assignment import Symbols
 from valuecraft.world.blocks import BLOCKS, Cell
 from valuecraft.world.errors import InputError
 from valuecraft.world.level import Level
@@ -50,34 +52,38 @@ def import_build(file: Path, start: Cell | None = None, goal: Cell | None = None
     data = read_bytes(file)
     try:
         build = read_build(data)
-        level, unknown = _blocks_of(build)
+        counts = _counts(build)
+        level, unknown = _blocks_of(build, counts)
         notes = []
         if not (start or goal) and (on_a_lawn := _on_a_lawn(level)):
             level, notes = on_a_lawn, [NEW_LAWN]
         placing = place_endpoints(level, start, goal, notes)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    names = _count(build)
-    unknown = {name: unknown[name] for name in names if name in unknown}
+    names: Counter[str] = Counter()
+    for state, count in zip(build.palette, counts, strict=True):
+        names[state.name] += count
+    commonest = dict((+names).most_common())
+    unknown = {name: unknown[name] for name in commonest if name in unknown}
     text = _text(level, placing, file)
-    return Imported(text, build.format, build.cells.shape, names, unknown, placing)
+    return Imported(text, build.format, build.cells.shape, commonest, unknown, placing)
 
 
-def _count(build: Build) -> dict[str, int]:
+def _counts(build: Build) -> list[int]:
+    """Of each state in its palette."""
     counts = sum(
         np.bincount(part.ravel() - EMPTY, minlength=len(build.palette) + 1)
         for part in np.array_split(build.cells, 16, axis=1)  # bincount copies what it is given
     )
-    names: Counter[str] = Counter()
-    for state, count in zip(build.palette, np.array(counts)[1:].tolist(), strict=True):
-        names[state.name] += count
-    return dict((+names).most_common())
+    return [int(count) for count in np.array(counts)[1:]]
 
 
-def _blocks_of(build: Build) -> tuple[Level, dict[str, str]]:
+def _blocks_of(build: Build, counts: list[int]) -> tuple[Level, dict[str, str]]:
     """A level with no start yet, and what became of the blocks that are not known."""
     states = list(map(from_bedrock, build.palette)) if build.is_bedrock else build.palette
-    blocks = list(map(block_for, states))
+    blocks = [
+        block_for(state) if count else AIR for state, count in zip(states, counts, strict=True)
+    ]
     places = {
         block: place for place, block in enumerate(dict.fromkeys([AIR, GOAL, GRASS, *blocks]))
     }
@@ -92,8 +98,12 @@ def _blocks_of(build: Build) -> tuple[Level, dict[str, str]]:
         x, y, z = np.nonzero(is_top & np.append(doors, False)[build.cells[:, :-1]])
         cells[x, y + 1, z] = cells[x, y, z]
 
-    each = zip(build.palette, states, blocks, strict=True)
-    unknown = {given.name: block.name for given, state, block in each if not is_known(state)}
+    each = zip(build.palette, states, blocks, counts, strict=True)
+    unknown = {
+        given.name: block.name
+        for given, state, block, count in each
+        if count and not is_known(state)
+    }
     return Level(cells, tuple(places), start=(0, 0, 0)), unknown
 
 
@@ -110,9 +120,7 @@ def _on_a_lawn(level: Level) -> Level | None:
 
 def _text(level: Level, placing: Placing, file: Path) -> str:
     legend = {BLOCKS[name]: symbol for symbol, name in BUILT_IN.items()}
-    used = np.zeros(len(level.palette), dtype=bool)
-    used[level.blocks] = True
-    new = [b for b, is_used in zip(level.palette, used, strict=True) if is_used and b not in legend]
+    new = [block for block in level.palette if block not in legend]
     taken = {symbol for own in (*BUILT_IN, START) for symbol in (own, own.lower())}
     for block in new:
         legend[block] = next(symbol for symbol in spare_symbols(block) if symbol not in taken)
@@ -121,26 +129,34 @@ def _text(level: Level, placing: Placing, file: Path) -> str:
     if (around_start := block_at(level, placing.start)).is_fixture:
         entries[START] = around_start
 
-    (x, y, z), (goal_x, goal_y, goal_z) = placing.start, placing.goal
-    sky = max(0, y + 1 - level.blocks.shape[1])
-    blocks = np.pad(level.blocks, ((0, 0), (0, sky), (0, 0)))  # air is first in the palette
-    symbols = level.table(lambda block: legend.get(block, "_"))[blocks]
-    symbols[x, y, z], symbols[goal_x, goal_y - 1, goal_z] = START, legend[GOAL]
+    x, y, z = placing.goal
+    marks = {placing.start: START, (x, y - 1, z): legend[GOAL]}
     if block_at(level, placing.goal).form == "carpet":  # which would hide it
-        symbols[placing.goal] = legend[AIR]
+        marks[placing.goal] = legend[AIR]
+    symbols = level.table(lambda block: legend.get(block, legend[AIR]))
     lines = [
         f"title = {_quoted(file.stem[:200])}",
         'description = "Built in Minecraft."',
         f"gamma = {placing.gamma}",
         "",
         "layers = [",
-        *(as_text(symbols[:, y]) + "," for y in range(symbols.shape[1])),
+        *(f"{layer}," for layer in _layers(level, symbols, marks)),
         "]",
     ]
     if entries:
         lines += ["", "[legend]"]
         lines += [f"{_quoted(s)} = {inline_table(keys_for(block))}" for s, block in entries.items()]
     return "\n".join(lines) + "\n"
+
+
+def _layers(level: Level, symbols: Symbols, marks: dict[Cell, str]) -> Iterator[str]:
+    width, height, depth = level.blocks.shape
+    for y in range(max(height, *(y + 1 for _, y, _ in marks))):
+        layer = symbols.take(level.blocks[:, y]) if y < height else np.full((width, depth), "_")
+        for cell, symbol in marks.items():
+            if cell[1] == y:
+                layer[cell[::2]] = symbol
+        yield as_text(layer)
 
 
 def _quoted(text: str) -> str:

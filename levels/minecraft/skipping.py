@@ -42,7 +42,10 @@ class Skipper:
         data, short_at = self.data, self.short_at
         while (kind := data[at]) != END:
             at += 3 + short_at(data, at + 1)[0]  # its kind and its name
-            at = at + WIDTHS[kind] if kind <= DOUBLE else self.after(kind, at)
+            if kind == STRING:  # as `after` would, but there are too many for a call each
+                at += 2 + short_at(data, at)[0]
+            else:
+                at = at + WIDTHS[kind] if kind <= DOUBLE else self.after(kind, at)
         return at + 1
 
     def _after_list(self, at: int) -> int:
@@ -56,7 +59,8 @@ class Skipper:
         if self.items > MAX_ITEMS:
             raise InputError(f"lists over {MAX_ITEMS:,} things. Export a smaller part.")
         while left:
-            if kind == COMPOUND and (passed := self._plain_blocks(at, left)):
+            may_be_plain = kind == COMPOUND and self.data[at] in (LIST, INT)
+            if may_be_plain and (passed := self._plain_blocks(at, left)):
                 at, left = at + passed * _PLAIN_BLOCK_BYTES, left - passed
             else:
                 at, left = self.after(kind, at), left - 1
