@@ -68,7 +68,9 @@ class Obstacle(NamedTuple):
 
 def in_the_way(world: World) -> str:
     """A sentence or two. Nothing if there is a way, or if no simple mend was found."""
-    found = find_obstacle(world, world.mdp.start, world.mdp.goal)
+    goals = np.zeros(world.mdp.n_states, bool)  # blocks, since an exit's ending has no cell
+    goals[: len(world.cells)] = world.level.table(lambda b: b.goal)[world.level.ground(world.cells)]
+    found = find_obstacle(world, world.mdp.start, goals)
     return found.in_words if found else ""
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import builds
 import numpy as np
 import pytest
-from helpers import run
+from helpers import flat, run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -62,6 +62,12 @@ def has_a_way(world):
 )
 def test_what_is_said(picture, said):
     assert in_the_way(build_world(side_view(picture))) == said
+
+
+def test_a_map_with_an_exit_and_a_teleport():
+    legend = '[legend]\nG = { exit_reward = 1 }\na = { block = "stone", teleport = "S" }'
+    said = in_the_way(flat("aS#G", legend, slip=0.2))
+    assert said == "A fence is in the way at 2,1,0: break it."
 
 
 def test_the_door_is_blamed_though_the_wall_is_nearer(tmp_path):
