@@ -90,6 +90,11 @@ def test_you_do_not_begin_in_a_dead_end():
     assert arena.home == (28, 1, 0)  # of every fourth, the first with ten steps behind it
 
 
+def test_in_the_village_you_begin_in_the_street():
+    _, y, z = Arena(vc.load("village").level).home
+    assert y == 1 and z >= 5
+
+
 def test_in_a_corridor_the_creeper_leaves_you_the_longer_way_out():
     assert creeper_cells(chased(flat("S" + "." * 14 + "G" + "." * 11))) == [(25, 1, 0)]
 

@@ -28,9 +28,10 @@ class Arena:
         self.world = world = build_world(replace(level, palette=palette, rules=rules))
         self._graph = Graph.of(world.mdp)
         goals = np.flatnonzero(level.table(lambda block: block.goal)[level.ground(world.cells)])
-        goal = int(goals[0]) if len(goals) else world.mdp.start
-        self._roamed = self._graph.reached_from(self._only(goal)) & ~world.mdp.terminal
-        self.home = world.cell(self._out_of_dead_end(goal))
+        # In layers, the goal is often indoors or up a tower, where the player would be cornered.
+        first = int(goals[0]) if len(goals) and level.from_map else world.mdp.start
+        self._roamed = self._graph.reached_from(self._only(first)) & ~world.mdp.terminal
+        self.home = world.cell(self._out_of_dead_end(first))
 
     def approaches(self, cell: Cell) -> "Approaches":
         state = self.world.nearest_state(cell)

@@ -42,7 +42,7 @@ class Chase(Activity):
     key = "tab"
     taken_keys = tuple(KEYS)
     gestures = {"W A S D": "Run", "1 to 9": "Choose a block", "Click, drag": "Build"}  # noqa: RUF012
-    bar = ("Chase", "Pause", "Values", "Follow", "Tools", "Undo")
+    bar = ("Chase", "Pause", "Values", "Follow", "Ride", "Tools", "Undo")
     readings = ("pack", "lasted", "last", "best")
     brush: Brush
 
