@@ -355,4 +355,5 @@ def test_a_tall_build_is_a_model_from_afar_and_is_cut_open_close_up(imported):
     assert set(user.frame.layers["far"].quads.corners[..., 1].ravel()) == {60, 61, 64, 65}
     user.keys("enter")
     user.until(lambda: user.playback.episode.moves)
-    assert user.frame.view.porthole.waist == 62
+    assert not user.frame.sight.hides(user.frame.view.actors.place + np.array([[0, 1.1, 0]]))
+    assert "blocks (0, 0)" in user.frame.layers

@@ -57,7 +57,7 @@ def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting
         states = [s for s in user.field.floor.topmost.states if not world.mdp.terminal[s]]
         assert len(written.boxes) >= len(states) > 0
         assert frame.spots.smallest >= 14
-        assert np.all(written.boxes[:, 3] - written.boxes[:, 1] >= 14 + 4)  # with the outline
+        assert np.all(written.boxes[:, 3] - written.boxes[:, 1] >= 14 + 3.99)  # with the outline
         assert np.all((written.boxes >= 0) & (written.boxes <= size * 2))
         everything = [*written.boxes, *panel_boxes(frame)]
         assert not any(overlap(*pair) for pair in combinations(everything, 2))

@@ -92,7 +92,8 @@ def shaped(voxels: Voxels) -> Shaped:
     tiles = np.where(np.isin(faces, (TOP, BOTTOM)), looks.top[rows], looks.side[rows])
     tiles = np.where(every.is_upper[quad], looks.upper[rows], tiles)
     is_covered = voxels.covered.take(places + voxels.strides[1])
-    light = SUNLIGHT[faces] * np.where(is_covered, UNDER_COVER, 1)
+    light = np.where(looks.form[rows] == FORMS.index("plant"), 1, SUNLIGHT[faces])
+    light *= np.where(is_covered, UNDER_COVER, 1)
     light[looks.glows[rows]] = 1
     quads = mesh.quads(
         cells[:, None] + every.corners[quad],

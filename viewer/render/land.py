@@ -20,7 +20,7 @@ SURFACES = {
     "beach": ("sand", 0.85),
     "snow": ("snow", 0.85),
     "sea": ("water", 0.85),
-    "nether": ("lava", 0.62),
+    "nether": ("lava", 0.78),
     "cave": ("stone", 0.16),
 }
 

@@ -13,7 +13,7 @@ from valuecraft.world.arrays import Floats
 Roof: TypeAlias = int | Literal["on", "off"]  # or off from a height that the user has chosen
 
 MANY_FLOORS = 6  # with more, stepping through them begins at the Creeper's
-INDOORS, OUTDOORS = 5.0, 2.4  # the porthole's radius, in blocks
+OUTDOORS, INDOORS, IN_A_MANSION = 2.0, 3.0, 5.0  # the porthole's radius, in blocks
 LINGER = 2.5  # seconds that it stays open, so that it does not blink at every eave and tree
 BLOCKS_A_SECOND = 9.0  # at which it opens. It shuts half as fast
 
@@ -24,7 +24,8 @@ class Cutaway:
         self.radius = 0.0  # of the porthole
         self.waist = survey.world.level.start[1] + 1  # of whoever is followed
         self._dipped_at, self._ground_floor = 0.0, 0
-        self._last_needed = {INDOORS: -np.inf, OUTDOORS: -np.inf}
+        self._indoors = float(np.clip(max(survey.whole.shape[::2]) / 6, INDOORS, IN_A_MANSION))
+        self._last_needed: dict[float, float] = {}  # by radius
         self._least_headroom = int(survey.setting.kind == "cave")  # or it would look like a plan
         self._time: float | None = None
 
@@ -52,7 +53,7 @@ class Cutaway:
         if is_indoors:
             self._ground_floor = min(self._ground_floor, int(y))
         if is_hidden:
-            self._last_needed[INDOORS if is_indoors else OUTDOORS] = time
+            self._last_needed[self._indoors if is_indoors else OUTDOORS] = time
         needed = [size for size, when in self._last_needed.items() if time - when < LINGER]
         change = BLOCKS_A_SECOND * (np.inf if self._time is None else time - self._time)
         wanted = max(needed, default=0.0)

@@ -34,15 +34,15 @@ class Rider:
 
         self._height += (max(feet[1], 0.5) - self._height) * share(RISING)
         longest, pivot = LONGEST_BOOM / self.zoom, np.array(self.ride(feet).pivot)
-        turned = Orbit(self._yaw + self.glance, self.orbit.pitch)
-        self.orbit = self.orbit.eased_to(turned, share(TURNING))
-        # Of the booms that it might have, the last is the one that it has.
-        orbits = [*(Orbit(self.orbit.yaw, pitch) for pitch in PITCHES), self.orbit]
-        booms = np.array([-orbit.axes()[2] * (longest + MARGIN) for orbit in orbits])
-        room = np.minimum(
-            ground.clearance(np.tile(pivot, (len(booms), 1)), booms) - MARGIN, longest
-        )
-        pitch = PITCHES[int(np.argmax(room[:-1] >= 0.8 * room[:-1].max()))]
-        self.orbit = self.orbit.eased_to(Orbit(self.orbit.yaw, pitch), share(TURNING))
-        boom = max(room[-1], SHORTEST_BOOM)
-        self._boom += (boom - self._boom) * share(BACKING if boom > self._boom else 30)
+        longest, pivot = LONGEST_BOOM / self.zoom, np.array(self.ride(feet).pivot)
+
+        def room(*orbits: Orbit) -> Floats:
+            booms = np.array([-orbit.axes()[2] * (longest + MARGIN) for orbit in orbits])
+            clear = ground.clearance(np.tile(pivot, (len(booms), 1)), booms)
+            return np.clip(clear - MARGIN, SHORTEST_BOOM, longest)
+
+        rooms = room(*(Orbit(self.orbit.yaw, pitch) for pitch in PITCHES))
+        pitch = PITCHES[int(np.argmax(rooms >= 0.8 * rooms.max()))]
+        self.orbit = self.orbit.eased_to(Orbit(self._yaw + self.glance, pitch), share(TURNING))
+        [boom] = room(self.orbit).tolist()
+        self._boom = min(boom, self._boom + (boom - self._boom) * share(BACKING))

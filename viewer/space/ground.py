@@ -15,7 +15,6 @@ from valuecraft.world.compass import COMPASS
 from valuecraft.world.level import Level
 
 FURTHEST_SHADOW = 36  # blocks; what is further from a point than this is not tested for hiding it
-SHADOW_STEP = 0.25
 SLIMMEST = 0.12  # a thin thing is this much thicker, to a pointer
 
 
@@ -127,7 +126,8 @@ class Ground:
             is_aloft = (origins[going, 1] + start * ways[going, 1] > ceiling) & (ways[going, 1] > 0)
             if not len(going := going[~is_aloft & (lengths[going] > start)]):
                 break
-            along = np.arange(start + SHADOW_STEP / 2, start + stretch, SHADOW_STEP)
+            step = 0.05 if len(going) < 150 else 0.25
+            along = np.arange(start + step / 2, start + stretch, step)
             points = origins[going, None] + along[:, None] * ways[going, None]
             hits = self._is_opaque_at(self._lowered(points)) & (along < lengths[going, None])
             if notch:

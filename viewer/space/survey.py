@@ -128,9 +128,9 @@ def _ceilings(world: World) -> Ints:
 
 
 def _stranded(world: World) -> Bools:
-    """The roofs and treetops of a level in layers, which have nothing to do with its goal.
+    """In a level in layers: the roofs, the treetops and the far reaches of lava.
 
-    Their values would only bury those that matter.
+    They have nothing to do with its goal, and their labels would only bury those that matter.
     """
     count, mdp = len(world.cells), world.mdp
     if not world.level.from_map and count <= HUGE:
@@ -139,9 +139,9 @@ def _stranded(world: World) -> Bools:
         if reaches[mdp.start]:
             is_start = np.arange(mdp.n_states) == mdp.start
             is_aloft = world.cells[:, 1] > world.level.start[1] + 1
-            is_roof = is_aloft & ~graph.reached_from(is_start)[:count]
-            is_goal = mdp.goal[:count]
-            return ((~reaches & ~world.ends & (count > LARGE)) | is_roof) & ~is_goal
+            is_reached = graph.reached_from(is_start)[:count]
+            is_apart = np.where(world.ends, ~is_reached, ~reaches & (count > LARGE))
+            return (is_apart | (is_aloft & ~is_reached)) & ~mdp.goal[:count]
     return np.zeros(count, dtype=bool)
 
 
