@@ -194,10 +194,10 @@ def _scene(
 
 
 def _method(world: World, keys: dict[str, Any]) -> tuple[SolverOptions, LearnerOptions | None]:
-    """Takes its keys out. If no method is named, they say which is meant."""
+    """Takes its keys out, but for the seed. If no method is named, they say which is meant."""
     names = ("episodes", "alpha", "epsilon", "planning_steps")
     learning = {name: keys.pop(name) for name in names if name in keys}
-    text, init, seed = keys.pop("policy", None), keys.pop("init", "zero"), keys.pop("seed", 0)
+    text, init, seed = keys.pop("policy", None), keys.pop("init", "zero"), keys.get("seed", 0)
     sweeping = "sweeps" in keys or init != "zero"
     method = keys.pop("method", "q-learning" if learning else method_meant(bool(text), sweeping))
     if (text or sweeping) if method in LEARNERS else learning:

@@ -128,7 +128,7 @@ def test_it_says_when_there_is_no_way_and_does_not_walk_into_lava(tmp_path, meth
     world_from(tmp_path, "LLL SLG")
     answer = json.loads(run("solve", tmp_path / "level.toml", "--method", method, "--json").stdout)
     assert (answer["length"], answer["path"], answer["start"]["death"]) == (None, [[0, 1, 1]], 0)
-    assert "can't be reached" in answer["notes"][0]
+    assert "can't be reached from the start. Lava is in the way" in answer["notes"][0]
     world_from(tmp_path, "S G", 'moves = ["east"]\nslip = 0.5')
     assert "only a slip" in run("solve", tmp_path / "level.toml", "--method", method).stdout
 

@@ -58,6 +58,23 @@ def test_a_click_or_an_edit_searches_again():
     assert "no way to a goal" in user.text("status")
 
 
+def test_a_search_calls_the_creeper_back_to_the_start():
+    user = User("meadow")
+    user.until(lambda: len(user.playback.episode.moves) == 3)
+    user.keys("w")
+    user.click("Method", "A*")
+    assert user.playback.standing == user.world.mdp.start
+
+
+def test_a_lesson_s_seed_makes_its_race_the_same_each_time():
+    trails = []
+    for _ in range(2):
+        user = User.in_lesson("search", 5)
+        user.until(lambda user=user: user.activity.racers[0].score.runs, 0.3)
+        trails.append(user.activity.racers[0].heat.moves)
+    assert trails[0] == trails[1] and user.activity.racers[0].score.died == 1
+
+
 def racing(world, **scene):
     user = User(world, race=True, **scene)
     user.tick()

@@ -15,6 +15,7 @@ from valuecraft.world.mdp import MDP
 from valuecraft.world.text import counted, number, percent
 
 ROUND_GAMMAS = (*(n / 100 for n in range(1, 100)), 0.995, 0.999, 0.9999, 1.0)
+OUT_OF_REACH = "The goal can't be reached from the start."
 SEARCH_LIMIT = 20_000  # states; in more, solving again for other γ would take too long
 
 
@@ -27,7 +28,7 @@ def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
     if not mdp.goal.any():
         yield "There is no goal to stand on."
     elif not success and not Graph.of(mdp).can_reach(mdp.goal)[mdp.start]:
-        yield "The goal can't be reached from the start."
+        yield OUT_OF_REACH
     elif isinstance(solution, Searched) and solution.length is None:
         yield "Search finds no way: only a slip can lead to the goal."
     elif isinstance(solution, Learned):

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from valuecraft import options as o
-from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.learners.table import LEARNERS
 from valuecraft.agents.solve import Solution, run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.method_choice import MethodChoice
 from valuecraft.progress import Progress, with_progress
+from valuecraft.teaching.notes import notes_on
 from valuecraft.world.errors import InputError
 from valuecraft.world.world import World
 
@@ -42,7 +42,7 @@ def solve_level(
         progress.begin("Solving")
         solution = run_planner(world.mdp, choice.solver_options(world), sweeps, progress.watch)
         progress.begin("Working out the odds")
-        return world, solution, notes(solution)
+        return world, solution, notes_on(world, solution)
 
     answer = with_progress(work)
     if json:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from valuecraft.viewer.sim.equation_text import LINE, SIZE, Working, figure, short
+from valuecraft.viewer.sim.equation_text import SIZE, Working, figure, short
 from valuecraft.viewer.sim.search_timeline import SearchMoment
 from valuecraft.viewer.view.field import FLOODED, FRONTIER, LOOKED_AT, WAY
 from valuecraft.viewer.view.panels import (
@@ -10,11 +10,15 @@ from valuecraft.viewer.view.panels import (
     FAINT,
     YELLOW,
     Column,
+    Either,
+    Phrase,
     Run,
     Table,
     Text,
     phrase,
 )
+
+WIDE = 780  # the room that the forms with fewer lines need
 
 
 def progress(moment: SearchMoment) -> str:
@@ -28,19 +32,29 @@ def progress(moment: SearchMoment) -> str:
     return f"It looks at the block with the least {least}, and its neighbours join the frontier."
 
 
-def key(moment: SearchMoment) -> Table:
-    length = moment.searched.length
-    found = "none" if length is None else _figure(length)
+def status(moment: SearchMoment, name: Text, words: Text, height: float) -> Either:
+    """At a side, or else as one line."""
+    key = _key(moment)
+    line = [run for label, count in key for run in (Run("      "), *label, Run("  "), *count)]
+    table = Table(key, 21, to_the_right=(1,), is_spread=True)
+    problem = (words,) if moment.is_last and moment.shown.problem else ()
+    wide = Column((Text((*name.words, *line), 20), *problem))
+    return Either(wide, Column((name, table, words), height), WIDE)
+
+
+def _key(moment: SearchMoment) -> tuple[tuple[Phrase, Phrase], ...]:
+    length, way = moment.searched.length, ("way's length", "…")
+    if moment.is_last:
+        way = ("no way to a goal", "") if length is None else ("way's length", _figure(length))
     rows = [
         (LOOKED_AT, "looked at", f"{moment.place:,}"),
         (FRONTIER, "frontier", f"{len(moment.frontier):,}"),
-        (WAY, "way's length", found if moment.is_last else "…"),
+        (WAY, *way),
     ]
     if moment.guesses:
         flood = "…" if moment.flood is None else f"{len(moment.flood):,}"
         rows.append((FLOODED, "Dijkstra looks at", flood))
-    cells = (((Run("■ ", ink), Run(name, FAINT)), phrase(count)) for ink, name, count in rows)
-    return Table(tuple(cells), 21, to_the_right=(1,), is_spread=True)
+    return tuple(((Run("■ ", ink), Run(name, FAINT)), phrase(count)) for ink, name, count in rows)
 
 
 def working(moment: SearchMoment, state: int) -> Working:
@@ -59,13 +73,12 @@ def working(moment: SearchMoment, state: int) -> Working:
 
     total = Run("f = g + ", YELLOW), Run("h", BLUE), Run(" = ", YELLOW)
     terms = Run(f"{_figure(g)} + "), Run(_figure(h), BLUE), Run(f" = {_figure(g + h)}", YELLOW)
-    lines = (
-        Text((*total, *terms), 22),
-        Text((Run(f"g = {_figure(g)}"), Run(f": {so_far}", FAINT)), SIZE),
-        Text((Run(f"h = {_figure(h)}", BLUE), Run(f": {guess}", FAINT)), SIZE),
-        Text(phrase(f"Block {name} is {remark}.", FAINT), SIZE),
-    )
-    return Working(Column(lines, height=4 * LINE), (state,))
+    about_g = Run(f"g = {_figure(g)}"), Run(f": {so_far}", FAINT)
+    about_h = Run(f"h = {_figure(h)}", BLUE), Run(f": {guess}", FAINT)
+    f, status, gap = (*total, *terms), phrase(f"Block {name} is {remark}.", FAINT), Run("      ")
+    wide = Text((*f, gap, *status), 20), Text((*about_g, gap, *about_h), SIZE)
+    narrow = Text(f, 22), *(Text(line, SIZE) for line in (about_g, about_h, status))
+    return Working(Either(Column(wide), Column(narrow), WIDE), (state,))
 
 
 def _figure(length: float) -> str:

@@ -29,6 +29,7 @@ from valuecraft.viewer.view.panels import (
     Panel,
     Run,
     Text,
+    Widget,
     phrase,
 )
 
@@ -128,7 +129,7 @@ class Lab(Activity):
         self._pause()
         self.choice = self.choice.with_method(method)
         if self.has_a_planner:
-            self.stepper.begin(self._timeline_maker())
+            self._begin()
         else:
             self.stepper.clear()
             self._release_the_creeper()
@@ -149,7 +150,7 @@ class Lab(Activity):
         if not self.has_a_planner:
             self.choose("value-iteration")
         elif self.stepper.is_at_the_end and not was_playing:
-            self.stepper.begin(self._timeline_maker())
+            self._begin()
         self._pause()
         self.stepper.playing = not was_playing
 
@@ -158,7 +159,7 @@ class Lab(Activity):
             self.choose("value-iteration")
         self._pause()
         self.choice = self.choice.with_other_init()
-        self.stepper.begin(self._timeline_maker())
+        self._begin()
 
     def next_policy(self) -> None:
         if self.choice.options.planner.takes_a_policy:
@@ -179,6 +180,11 @@ class Lab(Activity):
 
     def _release_the_creeper(self) -> None:
         self.game.playback.paused = False
+
+    def _begin(self) -> None:
+        if self.choice.options.planner.searches:  # so that the Creeper walks the way that is found
+            self.game.start_from(self.game.playback.episode.start)
+        self.stepper.begin(self._timeline_maker())
 
     def _revise(self, choice: PlannerChoice) -> None:
         self.choice = choice
@@ -266,18 +272,18 @@ class Lab(Activity):
     def panels(self) -> list[Panel]:
         sliders = self.sliders.widget(with_marks=not self.playing)
         return [
-            Panel("status", self._status(), SIDES, WIDTH),
+            Panel("status", self._status(), (*SIDES, "top") if self.search else SIDES, WIDTH),
             Panel("sliders", sliders, ANYWHERE[::-1], WIDTH),
         ]
 
-    def _status(self) -> Column:
+    def _status(self) -> Widget:
         moment = self.moment
         heading = Text(phrase(self.choice.options.planner.label, YELLOW), 19)
         surprises = narration.surprises(self.game, self.stepper.moment)
         words = Run(f"{self._progress()} ".lstrip()), Run(surprises, YELLOW)
         if self.search:
             text = Text(words, 16, lines=3, most_lines=6)
-            return Column((heading, search_text.key(self.search), text), STATUS_HEIGHT)
+            return search_text.status(self.search, heading, text, STATUS_HEIGHT)
         if moment and moment.errors:
             text = Text(words, 16, lines=4, most_lines=4)
             return Column((heading, text, self.game.cache(charts.errors)(moment)), STATUS_HEIGHT)
