@@ -41,7 +41,7 @@ from valuecraft.world.arrays import Floats
 from valuecraft.world.text import counted
 
 WIDTH = 340
-CLUTTER = frozenset({"values", "arrows", "route"})  # overlays that would bury the racers
+CLUTTER = frozenset({"values", "arrows"})  # overlays that would bury the racers
 APART = 0.22  # blocks from the middle, so that two on one block can both be seen
 
 
