@@ -94,6 +94,16 @@ def test_two_slabs_make_a_block():
     assert block_at(user.level, (1, 1, 2)) == BLOCKS["planks"]
 
 
+def test_a_copy_keeps_its_material_and_faces_afresh():
+    stairs = replace(BLOCKS["stairs"], look="bricks", facing="west")
+    user = Builder(yard())
+    user.change(edits.place, (1, 1, 2), stairs)
+    user.click("Tools", "Copy")
+    user.click_at(tuple(user.frame.camera.project(np.array([[1.3, 1.9, 2.5]]))[0][0]))
+    user.click((5, 1, 1))
+    assert block_at(user.level, (5, 1, 1)) == replace(stairs, facing="north")
+
+
 def test_a_door_comes_turns_and_goes_whole():
     level = edits.turn(edits.place(yard().level, (1, 1, 1), BLOCKS["door"]), (1, 2, 1))
     assert [block_at(level, (1, y, 1)).facing for y in (1, 2)] == ["east", "east"]

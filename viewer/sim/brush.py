@@ -78,6 +78,8 @@ class Brush:
             return f"{self.tool.hint}."
         goes_on_top = self.builds or self.item.block.is_fixture
         how = "goes on top" if goes_on_top else "replaces a block"
+        if self.item.name.endswith("s") and not self.item.name.endswith("ss"):
+            how = "go on top" if goes_on_top else "replace a block"
         return f"{self.item.name.capitalize()} {how}. {self.item.effect}"
 
     def choose_slot(self, slot: int) -> None:
