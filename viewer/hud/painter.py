@@ -39,7 +39,8 @@ class Painter:
         back = mesh.rectangles(
             [(0, 0), (-1, -1)], [size, size + 2], colours=_rgba([BACKGROUND, EDGE])
         )
-        back = back.moved(np.array(corner) - np.array([[[0, 0, 0]], [[0, 0, 0.005]]]))
+        # With no graphics driver, what is at the very same depth would not show.
+        back = back.moved(np.array(corner) - np.array([[[0, 0, 0.003]], [[0, 0, 0.006]]]))
         letters = self._letters(canvas.words)
         solid = np.full(2, SOLID / 2 / self.sheet.side)
         fills = np.array(canvas.fills).reshape(-1, 7)

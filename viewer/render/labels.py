@@ -26,6 +26,8 @@ from valuecraft.world.world import NO_STATE
 
 SMALLEST_NAME = 11
 RIDING_FLOAT = 0.45  # blocks
+PLOT = 4  # blocks across. In a build, each plot has one badge of a kind
+FAR_SIGHTED = 0.99  # γ
 STACKED = 0.04  # how far up the screen a value floats, in blocks, with a badge over it
 FRONT = -0.21  # where a badge goes; or a name, when a value has its usual place
 ASIDE = 0.27  # how far an arrow or a badge then moves to the right
@@ -111,6 +113,11 @@ def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -
         texts = [label(value, decimals) for value in numbers]
         if field.has_signs:
             texts = [f"+{t}" if n > 0 else t for t, n in zip(texts, numbers, strict=True)]
+        if decimals == 2 and spots.floor.world.mdp.gamma > FAR_SIGHTED:  # or neighbours would tie
+            texts = [
+                without_zero(label(n, 3)) if 0.1 < n < 1 else t
+                for t, n in zip(texts, numbers, strict=True)
+            ]
         if (fits := share * spots.room / widest(texts)) >= enough:
             break
     else:
@@ -178,7 +185,11 @@ def rewards(letterings: Letterings, spots: Spots, with_values: bool, with_names:
     cells = np.vstack([floor.world.cells[spots.states], floor.features.respawns])
     is_cramped = _is_cramped(spots) or spots.camera.is_among_the_blocks
     pays = level.table(lambda block: (block.reward, block.exit_reward) != (None, None))
-    for cell in cells[pays[level.ground(cells)]]:
+    cells = cells[pays[level.ground(cells)]]
+    if floor.survey.setting.kind != "garden":  # a few say enough of a river, or a sea of lava
+        plots = np.column_stack([cells // PLOT, level.ground(cells)])
+        cells = cells[np.unique(plots, axis=0, return_index=True)[1]]
+    for cell in cells:
         block = level.block_under(cell)
         # Where there is no choice, the badge takes the arrow's place. Else it goes over the value.
         choice = not (block.ends or block.respawn or block.teleport)

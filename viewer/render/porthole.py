@@ -47,7 +47,9 @@ class Slicer:
             outside[name] = replace(layer, quads=lower)
             if len(upper):
                 outside[f"back {name}"] = replace(layer, quads=upper, side=(x, y, z, offset))
-                inside[f"front {name}"] = replace(layer, quads=upper, side=(-x, -y, -z, -offset))
+                # What is opaque can be drawn twice, which is quicker than cutting it.
+                front = (-x, -y, -z, -offset) if layer.kind == "decal" else None
+                inside[f"front {name}"] = replace(layer, quads=upper, side=front)
         return outside, inside
 
 
@@ -65,9 +67,9 @@ def masked(layers: Layers, sight: Sight, area: Box, name: str) -> Layers:
 
 
 def through_walls(quads: Quads, camera: Camera) -> Quads:
-    """Slid up to the camera. They look the same, and nothing is in front of them."""
+    """Slid up to the camera. They look the same, and only the panels are in front of them."""
     if not len(quads):
         return quads
     rays = quads.corners - camera.eye
     depths = np.maximum(rays @ camera.axes[2], camera.near)[..., None]
-    return mesh.quads(camera.eye + rays * (1.1 * camera.near / depths), quads.uv, quads.colours)
+    return mesh.quads(camera.eye + rays * (1.3 * camera.near / depths), quads.uv, quads.colours)

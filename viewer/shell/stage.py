@@ -36,6 +36,7 @@ class Stage:
         self.textures: WeakKeyDictionary[Texture, tuple[Any, int]] = WeakKeyDictionary()
         self.geoms: WeakKeyDictionary[Quads, Any] = WeakKeyDictionary()
         self.aimed_by: Camera | None = None
+        self.is_tiny = output.get_pipe().get_interface_name() == "TinyPanda"  # with no driver
         self.fog = p3d.Fog("fog")
 
     def _view(self, lens: Any, sort: int) -> tuple[Any, Any]:
@@ -52,13 +53,19 @@ class Stage:
         if frame.camera is not self.aimed_by:
             self._aim(frame.camera)
         self._set_fog(frame)
-        keys = {name: (name, layer.kind, layer.smooth) for name, layer in frame.layers.items()}
+        layers = frame.layers
+        if self.is_tiny:  # it can't cut by a plane, so there a porthole has no back wall
+            layers = {
+                name: each for name, each in layers.items() if not each.side or each.kind == "decal"
+            }
+        keys = {name: (name, layer.kind, layer.smooth) for name, layer in layers.items()}
         for gone in self.slots.keys() - keys.values():
             self.slots.pop(gone).path.remove_node()
-        for order, (name, layer) in enumerate(frame.layers.items()):
+        for order, (name, layer) in enumerate(layers.items()):
             key = keys[name]
             if key not in self.slots:
-                self.slots[key] = _Slot(self.roots.get(layer.kind, self.roots["world"]), layer)
+                root = self.roots.get(layer.kind, self.roots["world"])
+                self.slots[key] = _Slot(root, layer, self.is_tiny)
             texture = layer.texture and self._copy_of(layer.texture)
             self.slots[key].show(layer, order, texture, self._geom_of)
 
@@ -122,7 +129,7 @@ class Stage:
 class _Slot:
     """One layer's place in the engine. It copies only what is new."""
 
-    def __init__(self, parent: Any, layer: Layer) -> None:
+    def __init__(self, parent: Any, layer: Layer, is_tiny: bool) -> None:
         self.node = p3d.GeomNode("layer")
         self.node.set_bounds(p3d.OmniBoundingVolume())
         self.node.set_final(True)
@@ -136,7 +143,8 @@ class _Slot:
         if layer.kind == "sky":
             self.path.set_fog_off()
         if layer.kind == "mask":
-            self.path.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_always))
+            always = p3d.RenderAttrib.M_none if is_tiny else p3d.RenderAttrib.M_always
+            self.path.set_attrib(p3d.DepthTestAttrib.make(always))
             self.path.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
         if layer.kind == "cutout":
             self.path.set_attrib(p3d.AlphaTestAttrib.make(p3d.RenderAttrib.M_greater, 0.5))

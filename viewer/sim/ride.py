@@ -34,7 +34,6 @@ class Rider:
 
         self._height += (max(feet[1], 0.5) - self._height) * share(RISING)
         longest, pivot = LONGEST_BOOM / self.zoom, np.array(self.ride(feet).pivot)
-        longest, pivot = LONGEST_BOOM / self.zoom, np.array(self.ride(feet).pivot)
 
         def room(*orbits: Orbit) -> Floats:
             booms = np.array([-orbit.axes()[2] * (longest + MARGIN) for orbit in orbits])

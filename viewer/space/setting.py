@@ -12,6 +12,8 @@ Kind = Literal["garden", "plain", "beach", "snow", "sea", "nether", "cave", "sky
 BY_THE_RIM: dict[str, Kind] = {"sand": "beach", "snow": "snow", "water": "sea"}
 NETHERS = ("netherrack", "nether bricks", "soul sand", "glowstone")
 ROCKS = ("stone", "cobblestone", "dirt", "coal ore", "iron ore", "gold ore", "diamond ore")
+# A small level in layers, of no more than these, is a model to teach with, like a map.
+PLAIN_FORMS, LARGEST_MODEL = ("nothing", "cube", "fence"), 16
 SAMPLES = 100_000  # blocks are enough to tell
 
 
@@ -46,6 +48,9 @@ def setting_of(whole: Ground, is_start_roofed: bool) -> Setting:
         return Setting("cave", 0)
     if feet > (8 if by_layer[0] < 0.02 * by_layer.max() else 32) and not height:
         return Setting("sky", 0)
+    is_plain = level.table(lambda block: block.form in PLAIN_FORMS and not block.colour)[some].all()
+    if is_plain and height == feet == 1 and max(level.blocks.shape) <= LARGEST_MODEL:
+        return Setting("garden")
     surface = level.table(_texture)[level.blocks[x, np.maximum(rim - 1, 0), z]][rim == height]
     for texture, kind in BY_THE_RIM.items():
         if height and np.count_nonzero(surface == texture) > 0.5 * len(surface):

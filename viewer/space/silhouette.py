@@ -22,7 +22,7 @@ def silhouette(world: World, setting: Setting, cut: int | None) -> Floats:
     x, z = np.nonzero(filled.any(axis=1))
     tops = size[1] - filled[x, ::-1, z].argmax(axis=1)
     feet = np.maximum(filled[x, :, z].argmax(axis=1), np.minimum(setting.height, tops))
-    if setting.kind == "garden":  # a fence is low, and there is a floor under it
+    if level.from_map:  # a fence is low, and there is a floor under it
         tops = feet
     ends = np.vstack([np.column_stack([x * step, y, z * step]) for y in (tops, feet)])
     corners = np.minimum(ends[:, None] + _SQUARE * step, size).reshape(-1, 3)

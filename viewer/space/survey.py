@@ -25,9 +25,13 @@ STEEP = 76.0  # degrees; enough to see into a corridor
 class Survey:
     def __init__(self, world: World) -> None:
         self.world, self.whole = world, Ground(world.level, None)
+        feet = world.level.start[1]
         self.ceilings = _ceilings(world)
         self.cuts: list[int] = (np.flatnonzero(np.bincount(self.ceilings)[1:]) + 1).tolist()
-        self.is_maze = _is_maze(world)
+        self.is_maze = _is_hemmed_in(world, ~world.terrain.free[:, feet : feet + 2])
+        self.has_high_walls = not world.level.from_map and _is_hemmed_in(
+            world, world.terrain.solid[:, feet : feet + 2]
+        )
         self.stranded = _stranded(world)
         self.setting = setting_of(self.whole, bool(self.ceilings[world.mdp.start]))
         self.silhouette = silhouette(world, self.setting, self.first_cut)
@@ -42,15 +46,10 @@ class Survey:
         return viewpoint(self.whole, self.setting)
 
     @property
-    def has_high_walls(self) -> bool:
-        """Which would hide a maze's corridors."""
-        return self.is_maze and not self.world.level.from_map
-
-    @property
     def first_cut(self) -> int | None:
         """Underground there is no outside to see, so it opens with its roof off."""
         is_roofed = self.ceilings[self.world.mdp.start]
-        is_buried = self.setting.kind == "cave" or (self.is_maze and is_roofed)
+        is_buried = self.setting.kind == "cave" or (self.has_high_walls and is_roofed)
         return self.world.level.start[1] + 1 if is_buried else None
 
     def uncovered(self, cut: int | None) -> Ints:
@@ -145,11 +144,11 @@ def _stranded(world: World) -> Bools:
     return np.zeros(count, dtype=bool)
 
 
-def _is_maze(world: World) -> bool:
-    """Whether most of the start's floor is beside walls or fences."""
-    x, y, z = world.cells.T
-    feet = world.level.start[1]
-    walls = np.pad(~world.terrain.free[:, feet : feet + 2].any(axis=1), 1)
-    x, z = x[y == feet], z[y == feet]
-    beside = np.any([walls[x + east, z + south] for east, south in np.ndindex(3, 3)], axis=0)
-    return bool(beside.mean() > 0.75 and len(x) > 0.25 * np.prod(world.level.blocks.shape[::2]))
+def _is_hemmed_in(world: World, barriers: Bools) -> bool:
+    """Whether the start's floor is a maze. `barriers` has the layers of the feet and the head."""
+    walls = np.pad(barriers.all(axis=1), 1)
+    floor = world.state_at[:, world.level.start[1]] != NO_STATE
+    beside = np.zeros_like(floor)
+    for east, south in np.ndindex(3, 3):
+        beside |= walls[east:, south:][: len(floor), : floor.shape[1]]
+    return bool(beside[floor].mean() > 0.75 and floor.mean() > 0.25)

@@ -28,6 +28,8 @@ def viewpoint(whole: Ground, setting: Setting) -> Orbit:
     to_the_eye = np.array([-orbit.axes()[2] for orbit in orbits])
     start = centres_of(level.start, lift=0.8)
     is_hidden = np.isfinite(whole.clearance(np.tile(start, (len(orbits), 1)), 100 * to_the_eye))
+    if pitch > TALL[0] and not is_hidden[0]:  # it is low, so north can stay at the top
+        return orbits[0]
     outwards = start[::2] / tops.shape - 0.5
     nearness = to_the_eye[:, ::2] @ outwards / max(np.linalg.norm(outwards), 0.2)
     # Its long side is the better one to look at.
