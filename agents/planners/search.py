@@ -38,7 +38,9 @@ def best_first_search(
     edges: Any, starts: Any, is_goal: Any, h: Any, g: Any, parent: Any, looked_at: Any
 ) -> int:
     """Fills in g, each state's parent, and the states `looked_at`. Returns how many those are."""
-    frontier = [(h[start], h[start], start) for start in starts]
+    frontier = []
+    for start in starts:  # with a comprehension, the compiled code would never be found again
+        frontier.append((h[start], h[start], start))
     heapify(frontier)
     is_done, count = [False] * len(g), 0
     while frontier:
