@@ -17,6 +17,7 @@ SIXTEENTHS = 16
 class Shape(NamedTuple):
     boxes: tuple[Box, ...]
     arms: tuple[Box, ...] = ()  # towards each neighbour that it joins, given for the one north
+    hanger: tuple[Box, ...] = ()  # for when there is nothing under it
     turns: bool = False  # it has a `facing`
     flips: bool = False  # it has a `half`
     is_plate: bool = False  # it bars the one side of its cell that it lies along
@@ -53,7 +54,9 @@ SHAPES = {
     "ladder": Shape(((0, 0, 15, 16, 16, 15.5),), turns=True, holds=True),
     "torch": Shape(((7, 0, 7, 9, 10, 9),)),
     "wall torch": Shape(((7, 3, 12.5, 9, 13, 14.5),), turns=True),
-    "lantern": Shape(((5, 0, 5, 11, 7, 11), (7, 7, 7, 9, 9, 9))),
+    "lantern": Shape(
+        ((5, 0, 5, 11, 7, 11), (7, 7, 7, 9, 9, 9)), hanger=((7.5, 9, 7.5, 8.5, 16, 8.5),)
+    ),
     "plant": Shape(((2, 0, 8, 14, 13, 8), (8, 0, 2, 8, 13, 14))),
 }
 

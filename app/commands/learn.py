@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from valuecraft import options as o
-from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.options import LearnerOptions
 from valuecraft.agents.learners.runner import Runner
@@ -15,6 +14,7 @@ from valuecraft.agents.planners.options import SolverOptions
 from valuecraft.agents.solve import run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.progress import Progress, with_progress
+from valuecraft.teaching.notes import notes_on
 from valuecraft.world.world import World
 
 
@@ -58,7 +58,7 @@ def learn_level(
         progress.begin("Learning")
         runner = Runner(world.mdp, learner_options)
         learned = Learned.of(runner, train(runner, progress.reach))
-        return world, learned, Scorecard(learned, exact), notes(learned)
+        return world, learned, Scorecard(learned, exact), notes_on(world, learned)
 
     answer = with_progress(work)
     if json:

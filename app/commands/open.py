@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from valuecraft import options as o
-from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.solve import run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.method_choice import MethodChoice
 from valuecraft.progress import with_progress
+from valuecraft.teaching.notes import notes_on
 from valuecraft.teaching.scene import Scene
 
 
@@ -68,4 +68,4 @@ def open_window(
     solution = staged.solved.solution
     if not solution.converged or solver_options.method != "auto":
         solution = run_planner(world.mdp, solver_options)
-    print_solved(world, solution, notes(solution), context.obj)
+    print_solved(world, solution, notes_on(world, solution), context.obj)

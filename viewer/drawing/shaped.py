@@ -21,6 +21,7 @@ STRAIGHT, OUTER, INNER = range(3)  # stairs
 LOWER, UPPER, BOTH = range(3)  # the halves of a door that are in its cell
 _STAIRS, _DOOR = FORMS.index("stairs"), FORMS.index("door")
 _HAS_ARMS = np.array([bool(shape.arms) for shape in SHAPES.values()])
+_HAS_HANGER = np.array([bool(shape.hanger) for shape in SHAPES.values()])
 _TAKES_ARMS = _HAS_ARMS | np.isin(FORMS, ("cube", "gate", "open gate"))
 _HINGE = np.array([1.5, 0, 14.5]) / 16  # of a door that faces north
 # What boxes can't say: a plant stands corner to corner, and a torch leans out from its wall.
@@ -38,13 +39,14 @@ class Variant(NamedTuple):
     is_top_half: Ints
     arms: Ints  # a bit for each side of the compass that it joins
     bears: Ints  # whether something is on top, which a post must reach
+    hangs: Ints
     corner: Ints  # of stairs
     turns_to: Ints  # the facing of the stairs that make that corner
     part: Ints  # of a door
     is_mirrored: Ints  # as one of a pair of doors is
 
 
-_CHOICES = len(FORMS), 4, 2, 16, 2, 3, 4, 3, 2  # for each of those fields
+_CHOICES = len(FORMS), 4, 2, 16, 2, 2, 3, 4, 3, 2  # for each of those fields
 
 
 class Pattern(NamedTuple):
@@ -117,6 +119,8 @@ def _variants(voxels: Voxels, places: Ints) -> Variant:
     arms = joins @ (1, 2, 4, 8) * _HAS_ARMS[form]
     bears = _HAS_ARMS[form] & (over != FORMS.index("nothing"))
 
+    hangs = _HAS_HANGER[form] & (under == FORMS.index("nothing")) & (over != under)
+
     def is_stairs(other: Ints) -> Bools:
         return (
             (form == _STAIRS) & (looks.form[other] == _STAIRS) & (looks.is_top_half[other] == half)
@@ -139,16 +143,16 @@ def _variants(voxels: Voxels, places: Ints) -> Variant:
     is_alone = is_door & ~is_upper & (over == FORMS.index("nothing"))
     is_mirrored = is_door & (looks.form[beside(facing + 3)] == _DOOR)
     part = np.select([is_upper, is_alone], [UPPER, BOTH], LOWER)
-    return Variant(form, facing, half, arms, bears, corner, turns_to, part, is_mirrored)
+    return Variant(form, facing, half, arms, bears, hangs, corner, turns_to, part, is_mirrored)
 
 
 @cache
 def _pattern(number: int) -> Pattern:
-    form, facing, half, arms, bears, corner, turns_to, part, is_mirrored = (
+    form, facing, half, arms, bears, hangs, corner, turns_to, part, is_mirrored = (
         int(field) for field in np.unravel_index(number, _CHOICES)
     )
     shape = SHAPES[FORMS[form]]
-    boxes = oriented(shape.boxes, facing, bool(half))
+    boxes = oriented(shape.boxes + shape.hanger if hangs else shape.boxes, facing, bool(half))
     if corner != STRAIGHT:
         step = oriented(shape.boxes, turns_to, bool(half))[1]
         if corner == OUTER:

@@ -45,11 +45,9 @@ class Labels:
 
     def clear_of(self, feet: Floats, spots: Spots) -> "Labels":
         """With none covering the Creeper, as far as that can be helped."""
-        body = spots.camera.project(feet + np.outer((0.45, 1.2), UP))
-        if spots.camera.is_among_the_blocks:
-            return self._not_behind(*body)
-        slid = self._slid(feet, spots)
-        return slid._not_behind(*body) if _is_cramped(spots) else slid
+        if spots.is_cramped:
+            return self._not_behind(*spots.camera.project(feet + np.outer((0.6, 1.15), UP)))
+        return self._slid(feet, spots)
 
     def _slid(self, feet: Floats, spots: Spots) -> "Labels":
         """Down to its feet, or up over its head."""
@@ -76,17 +74,12 @@ class Labels:
 
     def _not_behind(self, ends: Floats, room: Floats) -> "Labels":
         """With no room to slide, those behind the Creeper's body are hidden by it."""
-        aside = np.array([0.15 * room[0], 0])
+        aside = np.array([0.1 * room[0], 0])
         low, high = ends.min(axis=0) - aside, ends.max(axis=0) + aside
         keep = ((self.boxes[:, :2] > high) | (self.boxes[:, 2:] < low)).max(axis=1)
         letters = np.tile(keep.repeat([len(text) for text in self.texts]), 2)
         layer = replace(self.layer, quads=self.layer.quads.only(letters))
         return Labels(list(compress(self.texts, keep)), self.boxes[keep], layer, self.height)
-
-
-def _is_cramped(spots: Spots) -> bool:
-    """Whether a build's blocks have room on the screen for a value, and for nothing more."""
-    return spots.floor.survey.setting.kind != "garden" and spots.room < 3.8 * spots.smallest
 
 
 def numbers(letterings: Letterings, spots: Spots, field: Field, stacked: bool) -> Labels:
@@ -183,7 +176,6 @@ def rewards(letterings: Letterings, spots: Spots, with_values: bool, with_names:
     """A badge on every block that pays a reward of its own, on arrival or on exit."""
     floor, level, paid = spots.floor, spots.floor.world.level, []
     cells = np.vstack([floor.world.cells[spots.states], floor.features.respawns])
-    is_cramped = _is_cramped(spots) or spots.camera.is_among_the_blocks
     pays = level.table(lambda block: (block.reward, block.exit_reward) != (None, None))
     cells = cells[pays[level.ground(cells)]]
     if floor.survey.setting.kind != "garden":  # a few say enough of a river, or a sea of lava
@@ -197,7 +189,7 @@ def rewards(letterings: Letterings, spots: Spots, with_values: bool, with_names:
         own = [("", block.reward), ("exit ", block.exit_reward)]
         for place, (word, amount) in enumerate(pair for pair in own if pair[1] is not None):
             if choice != bool(place):
-                if not (with_names or (with_values and is_cramped)):
+                if not (with_names or (with_values and spots.is_cramped)):
                     paid.append((cell, 0.31, 0.0, amount, word))
             elif with_names and has_value:
                 paid.append((cell, FRONT, ASIDE, amount, ""))

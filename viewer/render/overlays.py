@@ -21,6 +21,7 @@ from valuecraft.world.blocks import Cell
 
 SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
 MOST_SPARED = 8  # further Creepers that numbers make way for
+SMALLEST_ARROW_BY_A_ROUTE = 30  # which says more than small ones would
 SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
 WORD_COLOURS = {"slipped!": effects.SLIP_TRAIL, "exploring": effects.EXPLORING}
 # By the labels behind it: an arrow's size, and how far it comes to the front and to the right.
@@ -45,7 +46,8 @@ class Overlays:
             marks.insert(0, decals.tinted(floor, field.wrong, (0.85, 0.05, 0.1, 0.9)))
         layers["trail"] = Layer(mesh.join(marks), kind="decal")
 
-        if field.arrows and spots.nearest > SMALLEST_ARROW and not self._q_numbers(spots, field):
+        smallest = SMALLEST_ARROW_BY_A_ROUTE if view.route else SMALLEST_ARROW
+        if field.arrows and spots.nearest > smallest and not self._q_numbers(spots, field):
             has_label = field.writes_numbers or field.names
             place = ARROW_PLACES[has_label + self._is_stacked(spots, field)]
             if field.colours == "wedges":
@@ -90,8 +92,10 @@ class Overlays:
             return numbers
         places = [each.place for each in (view.actors, view.actors.rival) if each and each.creeper]
         places += [pose.place for pose in view.actors.crowd[:MOST_SPARED] if pose.scale == 1]
-        for place in places:
-            numbers = numbers.clear_of(spots.floor.ground.riding(place), spots)
+        if view.ride or view.followed_height:
+            places += [pose.place for pose in view.actors.players[:1]]
+        for place in spots.floor.ground.riding(np.reshape(places, (-1, 3))):
+            numbers = numbers.clear_of(place, spots)
         return numbers
 
     def names(self, view: View, spots: Spots) -> labels.Labels:
@@ -109,7 +113,8 @@ class Overlays:
 
     def _is_stacked(self, spots: Spots, field: Field) -> bool:
         """Whether blocks have something over their values."""
-        return field.rewards and not field.names and self.cache(_pays_on_the_way)(spots.floor)
+        has_room = field.rewards and not (field.names or spots.is_cramped)
+        return has_room and self.cache(_pays_on_the_way)(spots.floor)
 
     def _pop_ups(self, view: View, spots: Spots) -> Layers:
         """Over the Creeper's head: the reward just paid, and a word when it slips or explores."""

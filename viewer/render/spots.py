@@ -39,6 +39,12 @@ class Spots:
     def camera(self) -> Camera:
         return self.sight.camera
 
+    @property
+    def is_cramped(self) -> bool:
+        """Whether a build's blocks have room on the screen for a value, and for nothing more."""
+        is_small = self.room < 5 * self.smallest and self.floor.survey.setting.kind != "garden"
+        return is_small or self.camera.is_among_the_blocks
+
     def over(
         self, cells: ArrayLike, blocks_up: Floats | float, right: Floats | float = 0
     ) -> Floats:

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from valuecraft.agents.analysis.explanations import notes
 from valuecraft.agents.analysis.odds import Odds, odds
 from valuecraft.agents.solve import Solution
+from valuecraft.teaching.notes import notes_on
 from valuecraft.teaching.scene import Scene
 from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.jobs import Job
@@ -172,7 +172,7 @@ class Game:
 
     def notes(self, solution: Solution) -> str:
         """On what would surprise a student."""
-        found = self._notes.follow(partial(notes, solution, not self.live.is_behind))
+        found = self._notes.follow(partial(notes_on, self.world, solution, not self.live.is_behind))
         return "" if self._notes.is_late else " ".join(found or ())
 
 

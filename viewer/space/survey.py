@@ -13,7 +13,7 @@ from valuecraft.viewer.space.silhouette import silhouette
 from valuecraft.viewer.space.viewpoint import viewpoint
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.blocks import Cell
-from valuecraft.world.graph import Graph
+from valuecraft.world.graph import NEVER, Graph
 from valuecraft.world.world import NO_STATE, World
 
 TALL = 32  # layers; a taller level is a building, and not a landscape
@@ -134,9 +134,10 @@ def _stranded(world: World) -> Bools:
     count, mdp = len(world.cells), world.mdp
     if not world.level.from_map and count <= HUGE:
         graph = Graph.of(mdp)
-        reaches = graph.can_reach(mdp.goal)[:count]
+        reaches = (graph.to_goal.steps != NEVER)[:count]
         if reaches[mdp.start]:
-            is_start = np.arange(mdp.n_states) == mdp.start
+            # A goal in a doorway, as in a chase, must not shut off what is beyond it.
+            is_start = (np.arange(mdp.n_states) == mdp.start) | (graph.to_goal.steps == 1)
             is_aloft = world.cells[:, 1] > world.level.start[1] + 1
             is_reached = graph.reached_from(is_start)[:count]
             is_apart = np.where(world.ends, ~is_reached, ~reaches & (count > LARGE))
