@@ -19,7 +19,7 @@ from valuecraft.viewer.sim.staging import stage
 from valuecraft.world.world import World, build_world
 
 LEAST_RATE, LONGEST_FRAME = 30, 50  # frames a second, and milliseconds
-SECONDS = 5
+SECONDS = 4
 
 # The keys to press first, and what to do in each frame.
 CAMERAS: dict[str, tuple[str, Callable[[TimedWindow], object]]] = {

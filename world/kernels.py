@@ -11,7 +11,7 @@ from inspect import getclosurevars, isfunction
 from itertools import pairwise
 from pathlib import Path
 from threading import Lock
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -119,7 +119,7 @@ def _compile(kernel: Kernel) -> Kernel:
 def _fingerprint(function: Kernel) -> str:
     """Of its code, its constants and its helpers, each of which is made known to numba."""
     code, used = function.__code__, getclosurevars(function)
-    digest = sha256(repr((code.co_code, code.co_consts, code.co_names)).encode())
+    digest = sha256(repr(_essence(code)).encode())
     digest.update(repr(_numbers_in(used.globals)).encode())
     for _, value in sorted({**used.globals, **used.nonlocals}.items()):
         if isfunction(value):
@@ -128,6 +128,12 @@ def _fingerprint(function: Kernel) -> str:
             digest.update(Path(intrinsic.__code__.co_filename).read_bytes())
             digest.update(repr(_numbers_in(intrinsic.__globals__)).encode())
     return digest.hexdigest()[:12]
+
+
+def _essence(code: CodeType) -> object:
+    """A comprehension's code is among the constants, and its repr differs from run to run."""
+    constants = [_essence(each) if isinstance(each, CodeType) else each for each in code.co_consts]
+    return code.co_code, constants, code.co_names
 
 
 def _numbers_in(names: Mapping[str, Any]) -> list[tuple[str, float]]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -36,6 +37,7 @@ def signed(value: float) -> str:
     return f"+{number(value)}" if value > 0 else number(value)
 
 
+@lru_cache(maxsize=8192)  # a moving camera asks for the same ones in every frame
 def label(value: float, decimals: int = 2) -> str:
     """A value about as wide as 0.66, or as 0.6561 with four decimals. Only zero reads as 0."""
     size = abs(value)

@@ -1,5 +1,7 @@
 """Our own pixel digits, for the numbers on the blocks."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from valuecraft.viewer.drawing.font import resized
@@ -44,6 +46,7 @@ def digit_mask(character: str, height: int) -> Ints:
     return np.pad(digit, ((0, 0), (0, round(height / DIGIT_ROWS))))
 
 
+@lru_cache(maxsize=8192)
 def digits_width(text: str) -> float:
     """In units of the digits' height."""
     return sum(map(_WIDTHS.__getitem__, text))

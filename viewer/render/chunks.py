@@ -27,7 +27,7 @@ SIDE = 16
 ALWAYS_WHOLE = 16  # chunks: a level no larger is never simplified
 NEAR = 13  # the pixels that a block must span
 MOST_NEAR, MOST_KEPT = 48, 600
-MOST_NEAR_FACES = 36_000
+MOST_NEAR_FACES = 30_000
 BAND = 48  # layers; of a taller level, only so many are drawn in full
 
 Place: TypeAlias = tuple[int, int]  # of a chunk, counted in chunks

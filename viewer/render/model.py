@@ -32,7 +32,7 @@ class Model:
     grain: int  # how many blocks wide its blocks are
 
     def layer(self, near: Places, band: range, unseen: Places) -> Layer:
-        """Less the chunks that are drawn in full, and those that are off the screen."""
+        """Less what is drawn in full, the depths under that, and what is off the screen."""
         if not (near or unseen):
             return Layer(self.quads, self.atlas)
         x, y, z = self.blocks
@@ -43,7 +43,7 @@ class Model:
                 chosen[place] = True
             return chosen[x // chunks.SIDE, z // chunks.SIDE]
 
-        in_full = is_in(near) & (y >= band.start) & (y < band.stop)
+        in_full = is_in(near) & (y < band.stop) & ((y >= band.start) | bool(unseen))
         return Layer(self.quads.only(~(in_full | is_in(unseen))), self.atlas)
 
 

@@ -32,6 +32,8 @@ class Stage:
             self.roots[name], self.cameras[name] = self._view(lens, sort)
             self.roots[name].set_two_sided(name != "world")
             self.roots[name].set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
+        # However near a block is, the panels and the labels are in front of it.
+        self.roots["world"].set_attrib(p3d.DepthOffsetAttrib.make(0, 0.51, 1))
         self.slots: dict[tuple[str, str, bool], _Slot] = {}
         self.textures: WeakKeyDictionary[Texture, tuple[Any, int]] = WeakKeyDictionary()
         self.geoms: WeakKeyDictionary[Quads, Any] = WeakKeyDictionary()

@@ -9,6 +9,7 @@ from valuecraft.viewer.space.camera import NEAREST, PITCHES, Camera, Orbit
 from valuecraft.world.arrays import Floats
 
 WIDEST_ZOOM = 0.35
+LEAST_PITCH = 54.0  # at which following begins; from lower, rows of numbers run together
 CLOSE_UP = 1 / 13  # of the window's height: the width of a block, when following
 
 
@@ -51,8 +52,11 @@ class Rig:
     def toggle_following(self) -> None:
         self.dismount()
         self.following = self._closing_in = not self.following
-        if not self.following:
-            self.wanted = Orbit(self.wanted.yaw, self.wanted.pitch)
+        yaw, pitch = self.wanted.yaw, self.wanted.pitch
+        if self.following:
+            self.wanted = replace(self.wanted, pitch=max(pitch, LEAST_PITCH))
+        else:
+            self.wanted = Orbit(yaw, self.home.pitch if pitch == LEAST_PITCH else pitch)
 
     def look_at(self, camera: Camera, point: Floats) -> None:
         x, y, z = (

@@ -15,6 +15,7 @@ from valuecraft.world.compass import COMPASS
 from valuecraft.world.level import Level
 
 FURTHEST_SHADOW = 36  # blocks; what is further from a point than this is not tested for hiding it
+FEW_RAYS = 4
 SLIMMEST = 0.12  # a thin thing is this much thicker, to a pointer
 
 
@@ -120,13 +121,14 @@ class Ground:
         lengths = np.linalg.norm(rays, axis=1)
         ways, found = rays / lengths[:, None], np.full(len(rays), np.inf)
         ceiling = self.shape[1] + (0 if self.rise is None else self.rise.max())
-        going, stretch = np.arange(len(rays)), 4.0
-        # A stretch at a time, since most are soon stopped, or soon in the sky.
-        for start in np.arange(0, FURTHEST_SHADOW, stretch):
+        going = np.arange(len(rays))
+        # Many go a stretch at a time, since most are soon stopped, or soon in the sky.
+        stretch = FURTHEST_SHADOW if len(rays) <= FEW_RAYS else 4
+        for start in range(0, FURTHEST_SHADOW, stretch):
             is_aloft = (origins[going, 1] + start * ways[going, 1] > ceiling) & (ways[going, 1] > 0)
             if not len(going := going[~is_aloft & (lengths[going] > start)]):
                 break
-            step = 0.05 if len(going) < 150 else 0.25
+            step = 0.05 if len(going) < 150 and start == 0 else 0.25
             along = np.arange(start + step / 2, start + stretch, step)
             points = origins[going, None] + along[:, None] * ways[going, None]
             hits = self._is_opaque_at(self._lowered(points)) & (along < lengths[going, None])

@@ -7,7 +7,7 @@ from valuecraft.viewer.space.setting import Setting
 from valuecraft.world.arrays import Floats
 from valuecraft.world.world import World
 
-PATCHES = 24  # along a side, at the most
+PATCHES = 20  # along a side, at the most
 _SQUARE = np.array([(0, 0, 0), (1, 0, 0), (0, 0, 1), (1, 0, 1)])
 
 
@@ -26,9 +26,9 @@ def silhouette(world: World, setting: Setting, cut: int | None) -> Floats:
         tops = feet
     ends = np.vstack([np.column_stack([x * step, y, z * step]) for y in (tops, feet)])
     corners = np.minimum(ends[:, None] + _SQUARE * step, size).reshape(-1, 3)
-    cells = world.cells[:: 1 + len(world.cells) // 2000]
+    cells = world.cells[:: 1 + len(world.cells) // 500]
     if setting.kind != "garden":  # not on every roof
         goals = world.cells[world.mdp.goal[: len(world.cells)]][:100]
         cells = np.vstack([cells[cells[:, 1] <= level.start[1]], goals, level.start])
     floors = (cells[:, None] + _SQUARE).reshape(-1, 3)
-    return np.vstack([corners, floors, centres_of(cells, lift=FIGURE_HEIGHT)])
+    return np.unique(np.vstack([corners, floors, centres_of(cells, lift=FIGURE_HEIGHT)]), axis=0)
