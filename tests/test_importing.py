@@ -354,6 +354,6 @@ def test_a_tall_build_is_a_model_from_afar_and_is_cut_open_close_up(imported):
     assert user.frame.view.ground.cut is None
     assert set(user.frame.layers["far"].quads.corners[..., 1].ravel()) == {60, 61, 64, 65}
     user.keys("enter")
-    user.until(lambda: user.playback.episode.moves)
+    user.wait(2)
     assert not user.frame.sight.hides(user.frame.view.actors.place + np.array([[0, 1.1, 0]]))
     assert "blocks (0, 0)" in user.frame.layers

@@ -33,7 +33,7 @@ class Simulation:
         self._opening: Job[Staged] = Job(host.workers)
         self._folders = [Path(), library.own_folder()]  # where the user's own files are looked for
         self.show(staged)
-        if staged.scene.overlays is DEFAULT_OVERLAYS and staged.scene.panels is None:
+        if staged.scene.overlays is DEFAULT_OVERLAYS:
             self._offer_the_route()
         if host.is_interactive:
             host.workers.complain = self.display.say
