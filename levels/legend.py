@@ -31,6 +31,7 @@ BUILT_IN = {
     "W": "water",
     "I": "ice",
 }
+OWN_KEYS = {"key": ("name",), "iron door": ("needs",), "coin": ("reward",)}
 APPEARANCE = ("look", "colour", "facing", "half")  # the keys that say nothing of rewards
 # Latin letters with accents, Cyrillic, and then more Chinese characters than a legend can hold.
 _LETTERS = range(0xC0, 0x250), range(0x400, 0x482), range(0x4E00, 0x9FFF)
@@ -83,6 +84,8 @@ def _described_by(keys: dict[str, Any]) -> Block:
     if "look" in keys:
         lender = _block(keys["look"])
         keys["look"] = lender.look or lender.name
+    if "name" in keys:
+        keys["key_name"] = keys.pop("name")
     if keys.get("reward") == "step":
         keys["reward"] = None
     if keys.get("respawn"):
@@ -103,7 +106,8 @@ def _described_by(keys: dict[str, Any]) -> Block:
 
 
 def _check_suits(block: Block, keys: Mapping[str, Any]) -> None:
-    if block.matter in (Matter.AIR, Matter.FENCE) and keys.keys() - APPEARANCE:
+    own = OWN_KEYS.get(block.name, ())
+    if block.matter in (Matter.AIR, Matter.FENCE) and keys.keys() - {*APPEARANCE, *own}:
         if block.is_empty:
             mend = "a fall out of the world costs 1. For another cost, use lava or a hole."
         elif block.matter == Matter.FENCE:
@@ -121,10 +125,12 @@ def _check_suits(block: Block, keys: Mapping[str, Any]) -> None:
 def keys_for(block: Block) -> dict[str, Any]:
     """What a legend has to say of a block, but for where it teleports to."""
     plain, keys = BLOCKS[block.name], {"block": block.name}
-    for key in ("reward", "exit_reward", "slip", "respawn", *APPEARANCE):
+    for key in ("reward", "exit_reward", "slip", "respawn", "needs", *APPEARANCE):
         value = getattr(block, key)
         if value != getattr(plain, key) and not (key == "reward" and block.is_exit):
             keys[key] = "step" if value is None else value
+    if block.name == "key":
+        keys["name"] = block.key_name
     return keys
 
 

@@ -14,7 +14,7 @@ from valuecraft.levels.schema import LEVEL_KEYS, RULE_KEYS, BadKeyError, quote, 
 from valuecraft.levels.source import Source, read_bytes
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell
-from valuecraft.world.level import Level, Rules
+from valuecraft.world.level import Cat, Level, Rules
 from valuecraft.world.movement import Terrain
 from valuecraft.world.text import one_line, printable
 
@@ -94,6 +94,7 @@ class _Reader:
             start,
             Rules(**{key: keys[key] for key in RULE_KEYS if key in keys}),
             wind=self.wind(start_grid),
+            cats=tuple(Cat(cat["from"], cat["route"]) for cat in keys.get("cats", ())),
             title=one_line(keys.get("title", "")),
             description=one_line(keys.get("description", "")),
             names=self.names(start_grid),

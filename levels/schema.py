@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 import numpy as np
 from msgspec import Meta, ValidationError, convert
@@ -20,6 +20,9 @@ _BLOCK = str, 'the name of a block in quotes, such as "stone"'
 _SIDE = Literal["north", "east", "south", "west"], '"north", "east", "south" or "west"'
 _GRID = str, 'rows of text between triple quotes (""")'
 
+_KEY_NAME = Annotated[str, Meta(min_length=1, max_length=20)], 'a key\'s name, such as "gold"'
+_Route = Annotated[str, Meta(pattern=r"^[NESW.]*\Z", max_length=10_000)]
+_Cat = TypedDict("_Cat", {"from": tuple[int, int, int], "route": _Route})
 _OTHER_WORDS = {
     "discount": "gamma",
     "noise": "slip",
@@ -35,6 +38,7 @@ RULE_KEYS: Schema = {
     "step_reward": (_Reward, "a number from -1e9 to 1e9, such as -0.04"),
     "bump_reward": (_Reward, "a number from -1e9 to 1e9, such as -1"),
     "wind_direction": _SIDE,
+    "horizon": (Annotated[int, Meta(ge=1, le=10_000)], "a number of moves from 1 to 10000"),
     "safe_drop": (Annotated[int, Meta(ge=0, le=10**9)], "a whole number of blocks, such as 3"),
     "moves": (
         Literal[4, 8] | Annotated[tuple[_Walk, ...], Meta(min_length=1)],
@@ -53,6 +57,7 @@ LEVEL_KEYS: Schema = {
     "layers": (Annotated[list[str], Meta(min_length=1)], 'a list of grids: ["""...""", """S__"""]'),
     "names": _GRID,
     "wind": _GRID,
+    "cats": (list[_Cat], 'a list such as [{ from = [2, 1, 0], route = "SS.NN" }]'),
     "legend": (dict, "a table: a [legend] line, then a line for each symbol"),
 }
 LEGEND_KEYS: Schema = {
@@ -68,6 +73,8 @@ LEGEND_KEYS: Schema = {
         'the symbol to go to, such as "a"',
     ),
     "slip": RULE_KEYS["slip"],
+    "name": _KEY_NAME,
+    "needs": _KEY_NAME,
     "respawn": (bool, "true or false"),
 }
 

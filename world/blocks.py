@@ -34,6 +34,8 @@ class Block:
     form: str = "cube"  # the name of its shape
     facing: str = "north"
     half: str = "bottom"  # or "top"
+    key_name: str = "gold"  # of a key
+    needs: str | None = None  # the name of the key that opens an iron door
 
     @property
     def shape(self) -> Shape:
@@ -118,6 +120,8 @@ BLOCKS = {
         Block("poppy", Matter.AIR, form="plant"),
         Block("daisy", Matter.AIR, form="plant"),
         Block("wheat", Matter.AIR, form="plant"),
+        Block("key", Matter.AIR, form="item"),
+        Block("coin", Matter.AIR, reward=0.3, form="item"),
         Block("fire", Matter.AIR, form="plant"),
     )
 }

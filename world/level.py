@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import sqrt
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,12 @@ class Rules:
     diagonal_cost: float = sqrt(2)  # in step rewards
     wait: bool = False  # whether that is an action
     slip_to: str = "sides"  # or "stay", or "any"
+    horizon: int | None = None  # the moves after which an episode stops
+
+
+class Cat(NamedTuple):
+    start: Cell
+    route: str  # a loop of N, E, S and W, in which a dot is a rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,7 @@ class Level:
     start: Cell  # where the Creeper's feet are
     rules: Rules = field(default_factory=Rules)
     wind: Ints | None = None  # [x, z] → how many blocks it pushes
+    cats: tuple[Cat, ...] = ()
     title: str = ""
     description: str = ""
     names: Mapping[tuple[int, int], str] = field(default_factory=dict)  # of the column at (x, z)

@@ -38,6 +38,7 @@ class MDP:
     starts: Floats | None = None  # [state]: chances, if there are several; `start` is the likeliest
     source: object = None  # what it was made from, for a picture; no algorithm looks at it
     geometry: Geometry | None = None
+    stops: Bools | None = None  # [state]: the endings that are neither success nor death
 
     def __post_init__(self) -> None:
         freeze(self)
@@ -67,6 +68,11 @@ class MDP:
         terminal: Bools = ~np.any(self.valid, axis=1)
         terminal.flags.writeable = False
         return terminal
+
+    @property
+    def deaths(self) -> Bools:
+        failures = self.terminal & ~self.goal
+        return failures if self.stops is None else failures & ~self.stops
 
     @property
     def start_chances(self) -> Floats:

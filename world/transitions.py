@@ -5,7 +5,7 @@ A move pays exactly one reward, the first of these that applies:
 1. the exit reward of the block left;
 2. the bump reward, if the level has one and the move was blocked;
 3. −1 for a fatal fall;
-4. the reward of the block arrived at. Neither a blocked move nor a wait is an arrival;
+4. the reward of the coin or the block arrived at. A blocked move or a wait is no arrival;
 5. the step reward, times `diagonal_cost` if the way really taken is a diagonal.
 """
 
@@ -30,11 +30,13 @@ class Routes(NamedTuple):
     ways: tuple[Action, ...]  # those, and then any other way that a slip may go
     leads_to: Ints  # [state, way really taken]
     reward: Floats  # the same; NaN where it is the step reward
+    is_arrival: Bools | None  # the same: whether rule 4 or 5 decides it, so that a coin could
     acts: Bools  # [state]: whether the episode goes on
     climbers: Ints  # the states in which it also has a ladder
     slip: Floats  # NaN where it is the level's
     goal: Bools
     start: int
+    stops: Bools | None = None  # where the time is up
 
 
 def build_mdp(level: Level, routes: Routes) -> MDP:
@@ -65,29 +67,36 @@ def build_mdp(level: Level, routes: Routes) -> MDP:
         gamma=rules.gamma,
         start=routes.start,
         source=level,
+        stops=routes.stops,
         geometry=Geometry(
             routes.cells, np.array([action.offset for action in actions]), steps[: len(actions)]
         ),
     )
 
 
-def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> Routes:
+def find_routes(
+    level: Level, terrain: Terrain, cells: Ints, state_at: Ints, actions: tuple[Action, ...] = ()
+) -> Routes:
+    """The actions are those that the level calls for, unless they are given."""
     ground = level.ground(cells)
     acts = level.table(lambda block: block.is_exit or not block.ends)[ground]
     exits = level.table(lambda block: block.is_exit)[ground]
     on_goal = level.table(lambda block: block.goal)[ground]
     slip = level.table(lambda b: 0.0 if b.is_exit or b.teleport else _or_nan(b.slip))[ground]
     climbers = np.flatnonzero(acts & terrain.on_ladder(cells))
-    actions = actions_under(level.rules, has_ladders=len(climbers) > 0)
+    actions = actions or actions_under(level.rules, has_ladders=len(climbers) > 0)
     slips = [way for action in actions for way in slips_of(action, level.rules)]
     ways = tuple(dict.fromkeys([*actions, *slips]))
 
     lost = len(cells)
     leads_to = np.zeros((len(cells), len(ways)), dtype=np.int32, order="F")
     reward = np.zeros(leads_to.shape, order="F")
+    is_arrival = np.zeros(leads_to.shape, dtype=bool, order="F")
     for number, way in enumerate(ways):
         some = climbers if way.climbs else slice(None)
-        arrival, pay = _try(level, terrain, cells[some], way, state_at, lost)
+        arrival, pay, is_arrival[some, number] = _try(
+            level, terrain, cells[some], way, state_at, lost
+        )
         leads_to[some, number] = arrival * acts[some]
         reward[some, number] = np.where(acts[some], pay, 0)
 
@@ -102,6 +111,7 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
         ways,
         np.pad(leads_to, ((0, len(extra)), (0, 0))),
         np.pad(reward, ((0, len(extra)), (0, 0))),
+        is_arrival,
         np.pad(acts, (0, len(extra))),
         climbers,
         np.pad(slip, (0, len(extra)), constant_values=np.nan),
@@ -112,8 +122,10 @@ def find_routes(level: Level, terrain: Terrain, cells: Ints, state_at: Ints) -> 
 
 def _try(
     level: Level, terrain: Terrain, cells: Ints, way: Action, state_at: Ints, lost: int
-) -> tuple[Ints, Floats]:
-    """Go one way from each of the cells: the state reached, and any reward but the step's."""
+) -> tuple[Ints, Floats, Bools]:
+    """Go one way from each of the cells: the state reached, any reward but the step's, and
+    whether that depends only on where it arrives.
+    """
     left = level.ground(cells)
     walks = ~level.table(lambda block: bool(block.teleport)).take(left)
     targets = level.table(lambda block: block.teleport or level.start)
@@ -130,11 +142,10 @@ def _try(
         np.where(fatal, FATAL_FALL_REWARD, np.nan),
         np.where(arrived, level.table(lambda block: _or_nan(block.reward)).take(reached), np.nan),
     ]
-    reward = np.select([~np.isnan(each) for each in rewards], rewards, np.nan)
+    applies = [~np.isnan(each) for each in rewards]
     respawns = level.table(lambda block: block.respawn).take(reached)
-    return np.select(
-        [fatal, respawns], [lost, state_at[level.start]], state_at[tuple(ends.T)]
-    ), reward
+    states = np.select([fatal, respawns], [lost, state_at[level.start]], state_at[tuple(ends.T)])
+    return states, np.select(applies, rewards, np.nan), ~(applies[0] | applies[1] | applies[2])
 
 
 def _or_nan(number: float | None) -> float:

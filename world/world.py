@@ -1,4 +1,4 @@
-"""Level → World: the MDP, and which cell each of its states is."""
+"""Level → World: the MDP, and which cell and context each of its states is."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,13 +11,18 @@ from numpy.typing import NDArray
 from valuecraft.world.arrays import Bools, Ints, freeze
 from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.compass import COMPASS
+from valuecraft.world.facts.arising import Arising
+from valuecraft.world.facts.contexts import Contexts
+from valuecraft.world.facts.fact import Places
+from valuecraft.world.facts.table import CLOCKS, PICKUPS
+from valuecraft.world.facts.unfolding import unfold
 from valuecraft.world.level import VARIABLE_RULES, Level
 from valuecraft.world.mdp import MDP
-from valuecraft.world.movement import VOID, Terrain
+from valuecraft.world.movement import NO_STATE, VOID, Terrain
 from valuecraft.world.moves import ACTIONS, WAIT, Action, slips_of
 from valuecraft.world.transitions import Routes, build_mdp, find_routes
 
-NO_STATE = -1
+__all__ = ["NO_STATE", "Leg", "Move", "World", "build_world", "check_size"]
 LegKind = Literal["walk", "climb", "wait", "bump", "wind", "warp", "exit", "settle"]
 
 
@@ -42,6 +47,7 @@ class Move:
     next_state: int
     reward: float
     exploring: bool = False  # a learner chose the action at random
+    caught: bool = False  # by a cat, where it landed or on the way there
 
     @property
     def direction(self) -> int:
@@ -60,17 +66,33 @@ class Move:
 @dataclass(frozen=True, eq=False, repr=False)
 class World:
     level: Level
-    terrain: Terrain
-    cells: Ints  # (n, 3): x, y, z of states 0 to n − 1, in reading order and then upwards
-    state_at: Ints  # [x, y, z] → state, or NO_STATE
+    terrain: Terrain  # with every door open that a key could open
+    cells: Ints  # (n, 3): of states 0 to n − 1. A context at a time, in reading order, then upwards
+    state_at: Ints  # [x, y, z] → the state in the start's context, or NO_STATE
     routes: Routes
     mdp: MDP
+    contexts: Contexts
+    without_facts: "World | None" = None
 
     def __post_init__(self) -> None:
         freeze(self)
 
     def __repr__(self) -> str:
         return f"World({self.level.title!r}, {self.mdp})"
+
+    @property
+    def plain(self) -> "World":
+        """The world whose states are this one's places: with its doors open, and no other facts."""
+        return self.without_facts or self
+
+    def context(self, state: int) -> int:
+        """Of a state that has a cell."""
+        return int(self.contexts.context_of[state])
+
+    def state_in(self, context: int, cell: Cell) -> int | None:
+        place = self.plain.state_at[cell]
+        state = NO_STATE if place == NO_STATE else int(self.contexts.states[context, place])
+        return None if state == NO_STATE else state
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -93,6 +115,8 @@ class World:
     @cached_property
     def ends(self) -> Bools:
         """For each state with a cell: whether its block ends the episode, now or as an exit."""
+        if self.without_facts:
+            return self.plain.ends[self.contexts.place_of]
         return self.level.table(lambda block: block.ends)[self.level.ground(self.cells)]
 
     def name(self, state: int) -> str:
@@ -100,7 +124,11 @@ class World:
         return self.level.name_at(self.cell(state)) if state < len(self.cells) else "end"
 
     def states_like(self, other: "World") -> Ints:
-        """For each cell of an edited world, the state here: at that cell, else atop its column."""
+        """For each state of an edited world, the one here: at that cell, else atop its column."""
+        if self.without_facts or other.without_facts:
+            places = self.plain.states_like(other.plain)[other.contexts.place_of]
+            contexts = self.contexts.like(other.contexts)[other.contexts.context_of]
+            return np.where(places == NO_STATE, NO_STATE, self.contexts.states[contexts, places])
         east, south = np.subtract(self.level.origin, other.level.origin)
         width, height, depth = self.state_at.shape
         x, y, z = (other.cells + np.array([east, 0, south], dtype=np.int32)).T
@@ -119,8 +147,15 @@ class World:
         """A table [state, action], laid out for an edited world's actions. New ones have zeros."""
         return np.pad(table, ((0, 0), (0, 1)))[:, self.actions_like(other)]
 
-    def nearest_state(self, cell: Cell) -> int | None:
+    def nearest_state(self, cell: Cell, context: int = 0) -> int | None:
         """Where a body at a cell comes to rest after an edit; None if it falls out of the world."""
+        if self.without_facts:
+            if (place := self.plain.nearest_state(cell)) is None:
+                return None
+            states, cells = self.contexts.states[context], self.plain.cells
+            away = np.abs(cells - cells[place]).sum(axis=1)
+            is_unfit = (states == NO_STATE) | (self.plain.ends & (away > 0))
+            return int(states[np.where(is_unfit, np.inf, away).argmin()])
         x, y, z = np.clip(cell, 0, np.subtract(self.state_at.shape, 1)).tolist()
         column, terrain = self.state_at[x, :, z], self.terrain
         if column[y] != NO_STATE:
@@ -140,7 +175,10 @@ class World:
         level = replace(self.level, rules=replace(old, **changes))
         if any(changes[rule] != getattr(old, rule) for rule in changes.keys() - VARIABLE_RULES):
             return build_world(level)
-        return replace(self, level=level, mdp=build_mdp(level, self.routes))
+        plain = self.without_facts and self.plain.with_rules(
+            **{rule: changes[rule] for rule in VARIABLE_RULES if rule in changes}
+        )
+        return replace(self, level=level, mdp=build_mdp(level, self.routes), without_facts=plain)
 
     def move(self, state: int, action: int, outcome: int = 0) -> Move:
         """Describe an outcome of the MDP. Outcome 0 is the one with no slip."""
@@ -153,7 +191,8 @@ class World:
         elif block.teleport:
             legs = [Leg("warp", here, block.teleport, aim)]
         else:
-            steps = self.terrain.travel(self.cells[[state]], way)
+            _, terrain = self.contexts.layout(self.context(state))
+            steps = terrain.travel(self.cells[[state]], way)
             first, *blown = (tuple(step.cells[0].tolist()) for step in steps)
             legs = [Leg(_kind_of(way, steps[0].stayed[0]), here, first, direction)]
             downwind = COMPASS.index(self.level.rules.wind_direction)
@@ -163,7 +202,8 @@ class World:
             legs.append(Leg("warp", legs[-1].landing, self.level.start, direction))
         where = state, action, outcome
         next_state, reward = int(self.mdp.next_state[where]), float(self.mdp.reward[where])
-        return Move(state, action, aim, tuple(legs), fatal, next_state, reward)
+        caught = next_state >= len(self.cells) and not (fatal or block.is_exit)
+        return Move(state, action, aim, tuple(legs), fatal, next_state, reward, caught=caught)
 
 
 def _kind_of(way: Action, stayed: bool) -> LegKind:
@@ -175,6 +215,38 @@ def _kind_of(way: Action, stayed: bool) -> LegKind:
 
 
 def build_world(level: Level) -> World:
+    if not _has_facts(level):
+        return _of_places(level)
+    plain, arising = _explored(level)
+    routes, contexts = unfold(arising)
+    state_at = np.append(contexts.states[0], np.int32(NO_STATE))[plain.state_at]
+    mdp = build_mdp(level, routes)
+    return World(level, plain.terrain, routes.cells, state_at, routes, mdp, contexts, plain)
+
+
+def check_size(level: Level) -> None:
+    """Raise the InputError that building it would, in a small part of the time."""
+    if _has_facts(level):
+        _explored(level)
+
+
+def _has_facts(level: Level) -> bool:
+    return any(kind.is_in(level) for kind in (*PICKUPS, *CLOCKS))
+
+
+def _explored(level: Level) -> tuple[World, Arising]:
+    palette = level.palette
+    for pickup in PICKUPS:
+        palette = pickup.at_most_open(palette)
+    rules = replace(level.rules, horizon=None)
+    plain = _of_places(replace(level, palette=palette, rules=rules, cats=()))
+    places = Places(level, plain.cells, plain.state_at, ~plain.routes.acts)
+    pickups = [kind(places) for kind in PICKUPS if kind.is_in(level)]
+    clocks = [kind(places) for kind in CLOCKS if kind.is_in(level)]
+    return plain, Arising(places, plain.routes, pickups, clocks)
+
+
+def _of_places(level: Level) -> World:
     terrain = Terrain(level)
     z, x, y = np.nonzero(terrain.resting_places().transpose(2, 0, 1))
     cells = np.array([x, y, z], dtype=np.int32).T  # so that each coordinate is in one piece
@@ -184,4 +256,5 @@ def build_world(level: Level) -> World:
     state_at = np.full(terrain.solid.shape, NO_STATE, dtype=np.int32)
     state_at[tuple(cells.T)] = np.arange(len(cells))
     routes = find_routes(level, terrain, cells, state_at)
-    return World(level, terrain, cells, state_at, routes, build_mdp(level, routes))
+    contexts = Contexts.only_one(level, terrain, len(cells))
+    return World(level, terrain, cells, state_at, routes, build_mdp(level, routes), contexts)

@@ -15,7 +15,7 @@ from valuecraft.world.mdp import MDP
 
 class Odds(NamedTuple):
     success: float  # the chance of ending on a goal
-    death: float  # and of any other ending
+    death: float  # and of dying; with a horizon, it may do neither
     steps: float | None  # the expected number of moves, if an ending is certain
 
 
@@ -27,7 +27,7 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
     chain = replace(chain_of(mdp, policy), gamma=1)
     graph = Graph.of(chain)
     visited, can_end = graph.reached_from(starts > 0), graph.can_reach(mdp.terminal)
-    region, dies = visited & can_end & ~mdp.terminal, mdp.terminal & ~mdp.goal
+    region, dies = visited & can_end & ~mdp.terminal, mdp.deaths
 
     # Each is the value, at γ = 1, of a reward: 1 for a win, 1 for a death, or 1 for every move.
     def expected(*arrivals: Bools) -> list[float]:
@@ -37,6 +37,8 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
     won, died = float(starts[mdp.goal].sum()), float(starts[dies].sum())  # before any move
     if can_end[visited].all():
         death, steps = expected(dies, np.ones_like(dies))
+        if mdp.stops is not None:
+            return Odds(min(won + expected(mdp.goal)[0], 1.0), min(died + death, 1.0), steps)
         if steps < LONGEST / 10:
             # The likelier ending is what the other leaves. That way round, no digits are lost.
             if died + death < 0.5:

@@ -52,7 +52,7 @@ def _give(file: Path, catalog: Catalog, step: int, present: bool, script: bool) 
     def at_step(place: int, host: Host) -> Simulation:
         slide = with_progress(lambda _: finish(prepare_slide(lesson, place, host)))
         sim = Simulation(slide.staged, host)
-        sim.lesson.begin(slide)
+        sim.show_slide(slide)
         sim.display.presenting = present
         return sim
 

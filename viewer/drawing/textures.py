@@ -219,6 +219,8 @@ PAINTERS: dict[str, Painter] = {
         e="#dcbb55 #c9a23e #e8cf74",
         s="#9aa238 #b0a544",
     ),
+    "key": speckle("#ffd93b #ffe05c"),
+    "coin": speckle("#ffd93b #ffe05c"),
     "fire": stencil(
         _NOTHING,
         "........ ........ ..r..r.. ..r.rr.. .ro.ror. .roroor. .oyoyyo. .oyyyyo.",

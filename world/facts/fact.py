@@ -1,0 +1,121 @@
+"""A fact is something that a state must remember. Its values are whole numbers.
+
+A pickup changes when the Creeper arrives somewhere, and a clock with every move.
+"""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.blocks import Block, Cell
+from valuecraft.world.level import Level
+from valuecraft.world.movement import NO_STATE
+
+
+class Places(NamedTuple):
+    """The cells in which the Creeper can rest once every door is open, numbered."""
+
+    level: Level  # with its doors still shut
+    cells: Ints
+    place_at: Ints  # [x, y, z] → place, or NO_STATE
+    is_over: Bools  # [place]: arriving there ends the episode
+
+
+class Fact:
+    name: ClassVar[str]
+    first = 0  # its value as an episode begins
+
+    @classmethod
+    def is_in(cls, level: Level) -> bool:
+        raise NotImplementedError
+
+    def __init__(self, places: Places) -> None:
+        raise NotImplementedError
+
+    @property
+    def cause(self) -> str:
+        """What in the level it comes from, such as "4 coins"."""
+        raise NotImplementedError
+
+    def words(self, value: int) -> str:
+        """Such as "gold key"."""
+        raise NotImplementedError
+
+    def value_like(self, other: "Fact", value: int) -> int:
+        """The nearest to a value that the same kind of fact has in an edited level."""
+        raise NotImplementedError
+
+
+class Item(NamedTuple):
+    cell: Cell
+    place: int
+    block: Block
+    bit: int  # that is set once it has been taken
+
+
+class Pickup(Fact):
+    """Its value has a bit for each thing that has been taken."""
+
+    block: ClassVar[str]  # the name of the block that is taken
+
+    @classmethod
+    def is_in(cls, level: Level) -> bool:
+        is_item = level.table(lambda block: block.name == cls.block)
+        return bool(is_item.any() and is_item[level.blocks].any())
+
+    def __init__(self, places: Places) -> None:
+        """One that is in mid-air, or on an ending, can never be taken."""
+        level, found = places.level, []
+        is_item = level.table(lambda block: block.name == self.block)[level.blocks]
+        for z, x, y in np.argwhere(is_item.transpose(2, 0, 1)).tolist():
+            place = int(places.place_at[x, y, z])
+            if place != NO_STATE and not places.is_over[place]:
+                found.append(((x, y, z), place, level.palette[level.blocks[x, y, z]]))
+        things = [self.thing(cell, block) for cell, _, block in found]
+        self.bits = {thing: 1 << count for count, thing in enumerate(dict.fromkeys(things))}
+        self.items = [Item(*each, self.bits[t]) for each, t in zip(found, things, strict=True)]
+        self.first = sum(item.bit for item in self.items if item.cell == level.start)
+
+    def thing(self, cell: Cell, block: Block) -> Hashable:
+        """Items that are the same thing share a bit."""
+        raise NotImplementedError
+
+    def taken(self, value: int) -> list[Hashable]:
+        return [thing for thing, bit in self.bits.items() if value & bit]
+
+    def left(self, value: int) -> list[Item]:
+        return [item for item in self.items if not value & item.bit]
+
+    def value_like(self, other: Fact, value: int) -> int:
+        assert isinstance(other, Pickup)
+        return self.first | sum(self.bits.get(thing, 0) for thing in other.taken(value))
+
+    def changed(self, palette: tuple[Block, ...], value: int) -> tuple[Block, ...]:
+        """The level's blocks, as they are once these have been taken."""
+        return palette
+
+    @classmethod
+    def at_most_open(cls, palette: tuple[Block, ...]) -> tuple[Block, ...]:
+        """And as they might be once all have."""
+        return palette
+
+
+class Clock(Fact):
+    """It moves on with every move, wherever the Creeper is."""
+
+    def after(self, value: int) -> int:
+        raise NotImplementedError
+
+    def is_up(self, value: int) -> bool:
+        """Whether it stops the episode."""
+        return False
+
+    def occupied(self, value: int) -> Sequence[int]:
+        """The places in which the Creeper can't be alive."""
+        return ()
+
+    def crossings(self, value: int) -> Sequence[tuple[int, int]]:
+        """The moves, from one place to another, that are fatal as it leaves this value."""
+        return ()

@@ -1,0 +1,10 @@
+"""The kinds of fact. A context has a value for each that its level has, in this order."""
+
+from valuecraft.world.facts.cats import Cats
+from valuecraft.world.facts.coins import Coins
+from valuecraft.world.facts.fact import Clock, Pickup
+from valuecraft.world.facts.horizon import Horizon
+from valuecraft.world.facts.keys import Keys
+
+PICKUPS: tuple[type[Pickup], ...] = (Keys, Coins)
+CLOCKS: tuple[type[Clock], ...] = (Cats, Horizon)
