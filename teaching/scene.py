@@ -32,6 +32,8 @@ class Scene:
     hides_answer: bool = False
     camera: dict[str, float] = field(default_factory=dict)
     pinned: int | None = None  # the state whose equation is written out
+    context: int | None = None  # whose values are shown, if not the Creeper's own
+    beside: int | None = None  # a second context, shown next to the first
     ledger: bool = False
 
     start: int | None = None
