@@ -21,7 +21,7 @@ LETTERS = "".join(side[0].upper() for side in COMPASS)
 
 
 class Cats(Clock):
-    name = "cats"
+    name = short_name = "cats"
 
     @classmethod
     def is_in(cls, level: Level) -> bool:
@@ -30,7 +30,7 @@ class Cats(Clock):
     def __init__(self, places: Places) -> None:
         terrain = Terrain(places.level)
         self.loops = [loop_of(cat, places.level, terrain) for cat in places.level.cats]
-        self.period = lcm(*map(len, self.loops))
+        self.period = self.n_values = lcm(*map(len, self.loops))
         self._place_at = places.place_at
 
     def cells(self, value: int) -> list[Cell]:

@@ -8,7 +8,7 @@ MOST_NUMBERED = 5
 
 
 class Coins(Pickup):
-    name, block = "coins", "coin"
+    name, short_name, block = "coins", "coins", "coin"
 
     def thing(self, cell: Cell, block: Block) -> Cell:
         """Each counts by itself."""

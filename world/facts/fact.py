@@ -25,6 +25,7 @@ class Places(NamedTuple):
 
 class Fact:
     name: ClassVar[str]
+    short_name: ClassVar[str]  # as it is typed: the "keys" of "keys=gold"
     first = 0  # its value as an episode begins
 
     @classmethod
@@ -41,6 +42,19 @@ class Fact:
 
     def words(self, value: int) -> str:
         """Such as "gold key"."""
+        raise NotImplementedError
+
+    def spelled(self, value: int) -> str:
+        """As it is typed: the "gold" of "keys=gold"."""
+        raise NotImplementedError
+
+    def value_spelled(self, text: str) -> int | None:
+        """None if it has no such value."""
+        raise NotImplementedError
+
+    @property
+    def choices(self) -> str:
+        """What can be typed."""
         raise NotImplementedError
 
     def value_like(self, other: "Fact", value: int) -> int:
@@ -88,6 +102,29 @@ class Pickup(Fact):
     def left(self, value: int) -> list[Item]:
         return [item for item in self.items if not value & item.bit]
 
+    @property
+    def labels(self) -> dict[str, int]:
+        """What is typed for each thing, and its bit."""
+        return {str(count): bit for count, bit in enumerate(self.bits.values(), start=1)}
+
+    def spelled(self, value: int) -> str:
+        return "+".join(label for label, bit in self.labels.items() if value & bit) or "none"
+
+    def value_spelled(self, text: str) -> int | None:
+        meanings = {"none": 0, "all": sum(self.bits.values()), **self.labels}
+        value = 0
+        for label in map(str.strip, text.split("+")):
+            if label not in meanings:
+                return None
+            value |= meanings[label]
+        return value | self.first
+
+    @property
+    def choices(self) -> str:
+        if len(self.labels) < 2:
+            return " or ".join([*self.labels, "none"])
+        return f"{', '.join(self.labels)}, several joined by +, all or none"
+
     def value_like(self, other: Fact, value: int) -> int:
         assert isinstance(other, Pickup)
         return self.first | sum(self.bits.get(thing, 0) for thing in other.taken(value))
@@ -104,6 +141,18 @@ class Pickup(Fact):
 
 class Clock(Fact):
     """It moves on with every move, wherever the Creeper is."""
+
+    n_values: int  # which are those from 0 up
+
+    def spelled(self, value: int) -> str:
+        return str(value)
+
+    def value_spelled(self, text: str) -> int | None:
+        return {str(value): value for value in range(self.n_values)}.get(text)
+
+    @property
+    def choices(self) -> str:
+        return f"0 to {self.n_values - 1}"
 
     def after(self, value: int) -> int:
         raise NotImplementedError

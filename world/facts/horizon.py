@@ -6,7 +6,7 @@ from valuecraft.world.text import counted
 
 
 class Horizon(Clock):
-    name = "moves left"
+    name, short_name = "moves left", "left"
 
     @classmethod
     def is_in(cls, level: Level) -> bool:
@@ -14,6 +14,7 @@ class Horizon(Clock):
 
     def __init__(self, places: Places) -> None:
         self.first = places.level.rules.horizon or 0
+        self.n_values = self.first + 1
 
     @property
     def cause(self) -> str:

@@ -1,5 +1,6 @@
 """A key is taken on arrival, and kept. An iron door that needs it is open from then on."""
 
+import re
 from dataclasses import replace
 
 from valuecraft.world.blocks import Block, Cell, Matter
@@ -8,7 +9,7 @@ from valuecraft.world.text import counted
 
 
 class Keys(Pickup):
-    name, block = "keys", "key"
+    name, short_name, block = "keys", "keys", "key"
 
     def thing(self, cell: Cell, block: Block) -> str:
         """Keys with one name are copies of each other."""
@@ -21,6 +22,13 @@ class Keys(Pickup):
     def words(self, value: int) -> str:
         names = list(map(str, self.taken(value)))
         return f"{' and '.join(names)} {'keys' if len(names) > 1 else 'key'}" if names else "no key"
+
+    @property
+    def labels(self) -> dict[str, int]:
+        """Their names; or numbers, if a name could be misread."""
+        names = {str(name): bit for name, bit in self.bits.items()}
+        is_clear = all(re.fullmatch(r"[^\s+=,]+( [^\s+=,]+)*", name) for name in names)
+        return names if is_clear else super().labels
 
     def changed(self, palette: tuple[Block, ...], value: int) -> tuple[Block, ...]:
         held = self.taken(value)
