@@ -18,6 +18,12 @@ SHELVES = {
         "hills": Listing(OURS, "Jumps and drops shape the MDP."),
         "tower": Listing(OURS, "One column can hold several states."),
     },
+    "More than a place": {
+        "key-and-door": Listing(OURS, "With the key in hand, the same block has another value."),
+        "coin-run": Listing(OURS, "A coin pays once, so the state must remember it."),
+        "cat-patrol": Listing(OURS, "The best move depends on where the cat is."),
+        "against-the-clock": Listing(OURS, "The less time is left, the more risk is worth taking."),
+    },
     "Showpieces": {
         "village": Listing(OURS, "Values go through doors and up ladders."),
         "nether": Listing(OURS, "The slip decides between a short risk and a long cost."),
