@@ -1,18 +1,22 @@
 """View → Frame: a camera and layers of quads. What has not changed comes from a cache."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
+from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.font import Font
-from valuecraft.viewer.drawing.mesh import Colour, Layers
+from valuecraft.viewer.drawing.mesh import Colour, Layer, Layers
 from valuecraft.viewer.hud.layout import Arrangement, Layout
 from valuecraft.viewer.hud.painter import Painter
 from valuecraft.viewer.jobs import Workers
 from valuecraft.viewer.render import sky
 from valuecraft.viewer.render.spots import Spots
-from valuecraft.viewer.render.world import WorldRenderer
+from valuecraft.viewer.render.world import Drawn, WorldRenderer
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view import View
+
+GAP, DIVIDER = 2, (0.07, 0.08, 0.12, 1.0)  # either side of the line between twins
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,7 @@ class Frame:
     sight: Sight
     is_far: bool  # too far to draw any block in full
     layers: Layers
+    twin: Drawn | None  # the right half, when there are two
 
     @property
     def horizon(self) -> Colour:
@@ -33,12 +38,26 @@ class Frame:
 class Renderer:
     def __init__(self, font: Font, workers: Workers) -> None:
         self.world, self.layout = WorldRenderer(font, workers), Layout(font)
+        self._make_twin = cache(partial(WorldRenderer, font, workers))
         self.painter = Painter(font, self.world.atlas)
 
     def draw(self, view: View) -> Frame:
-        docked = self.layout.dock(view, self.world.shape(view))
-        camera = self.world.camera(view, docked.free)
-        layers, spots, sight, is_far = self.world.draw(view, camera, docked.free)
-        hud = self.layout.float_over(view, docked, spots.box)
+        docked = self.layout.dock(view, self.world.shape(view) * (2 if view.twin else 1))
+        area, columns, twin = docked.free, None, None
+        if view.twin:
+            area, other = area._replace(width=area.width // 2 - GAP), self._make_twin()
+            columns, right = (0, area.right), area._replace(left=area.right + 2 * GAP)
+            camera = other.camera(view.twin, right, (right.left, view.size[0]))
+            twin = other.draw(view.twin, camera, right)
+        camera = self.world.camera(view, area, columns)
+        layers, spots, sight, is_far = self.world.draw(view, camera, area)
+        if twin:
+            labels = (each for each in twin.layers.items() if each[1].kind == "screen")
+            layers |= {f"twin {name}": layer for name, layer in labels}
+            layers["divider"] = Layer(
+                mesh.rectangles((area.right, 0), (2 * GAP, view.size[1]), colours=DIVIDER),
+                kind="cover",
+            )
+        hud = self.layout.float_over(view, docked, docked.free if twin else spots.box)
         layers |= self.painter.paint(hud, view.pointed_at)
-        return Frame(view, camera, hud, spots, sight, is_far, layers)
+        return Frame(view, camera, hud, spots, sight, is_far, layers, twin)

@@ -185,7 +185,9 @@ class Session:
     def _brush_at(self, pixel: Pixel) -> Brush | None:
         activity = self.sim.activity
         is_on_show = self.frame.view.ground.shape[::2] == activity.level.blocks.shape[::2]
-        is_clear = not (self.sim.display.dialog or self._under(pixel)[0])
+        is_clear = not (
+            self.sim.display.dialog or self._under(pixel)[0] or self._is_on_the_twin(pixel)
+        )
         return activity.brush if is_on_show and is_clear else None
 
     def _begin_stroke(self, press: Press, brush: Brush, tool: Tool | None) -> None:
@@ -204,8 +206,14 @@ class Session:
         return replace(press.sight, camera=self.frame.camera).aim(pixel)
 
     def _state_at(self, pixel: Pixel) -> int | None:
-        block = self.cache(Sight.block_at)(self.frame.spots.sight, pixel)
-        return None if block is None else self.sim.game.state_on(block)
+        game, sight, context = self.sim.game, self.frame.spots.sight, self.sim.game.context
+        if self._is_on_the_twin(pixel) and self.frame.twin and game.beside is not None:
+            sight, context = self.frame.twin.spots.sight, game.beside
+        block = self.cache(Sight.block_at)(sight, pixel)
+        return None if block is None else game.state_on(block, context)
+
+    def _is_on_the_twin(self, pixel: Pixel) -> bool:
+        return not self.frame.camera.window.contains(*pixel)
 
     def _drag(self, right: float, down: float, pans: bool) -> None:
         if pans != self.sim.display.dragging_pans:

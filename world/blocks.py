@@ -120,8 +120,8 @@ BLOCKS = {
         Block("poppy", Matter.AIR, form="plant"),
         Block("daisy", Matter.AIR, form="plant"),
         Block("wheat", Matter.AIR, form="plant"),
-        Block("key", Matter.AIR, form="item"),
-        Block("coin", Matter.AIR, reward=0.3, form="item"),
+        Block("key", Matter.AIR, form="key"),
+        Block("coin", Matter.AIR, reward=0.3, form="coin"),
         Block("fire", Matter.AIR, form="plant"),
     )
 }

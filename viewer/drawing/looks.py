@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,16 @@ FORMS = list(SHAPES)
 TURFED = ("grass", "snow", "path")  # dirt, where something lies on them
 GLOWING = ("torch", "wall torch", "lantern", "glowstone", "lava", "fire")
 HOLED = ("door", "iron door", "ladder", "vine", "bars", "tuft", "poppy", "daisy", "wheat", "fire")
+KEY_COLOURS = {
+    "gold": "#ffd43b",
+    "red": "#f03e3e",
+    "blue": "#4c8dff",
+    "green": "#2fe0a0",
+    "purple": "#b06cff",
+    "silver": "#dfe6ee",
+    "orange": "#ff922b",
+    "pink": "#ff8ccf",
+}
 
 
 class Pass(IntEnum):
@@ -28,6 +39,7 @@ class Pass(IntEnum):
     WATER = 4
     LAVA = 5
     DOOR = 6  # which swings
+    ITEM = 7  # which may have been taken, and so is no part of a chunk
 
 
 class Look(NamedTuple):
@@ -39,6 +51,12 @@ class Look(NamedTuple):
     drawn_in: Pass
 
 
+def key_colour(name: str) -> str:
+    """Its own, if it is the name of one; and otherwise always the same one of those."""
+    colours = list(KEY_COLOURS.values())
+    return KEY_COLOURS.get(name.lower(), colours[crc32(name.encode()) % len(colours)])
+
+
 def look_of(block: Block) -> Look:
     if block.is_empty:
         return NOTHING
@@ -46,7 +64,9 @@ def look_of(block: Block) -> Look:
     if name not in PAINTERS:  # it is a shape, which has a look of its own
         name = BLOCKS[name].look or "white"
     form = "hedge" if block.form == "fence" and name != "fence" else block.form
-    return Look(name, block.colour, form, block.facing, block.half, _pass_of(block, name))
+    key = block.key_name if block.name == "key" else block.needs
+    colour = block.colour or (key and key_colour(key))
+    return Look(name, colour, form, block.facing, block.half, _pass_of(block, name))
 
 
 def _pass_of(block: Block, texture: str) -> Pass:
@@ -54,6 +74,8 @@ def _pass_of(block: Block, texture: str) -> Pass:
         return Pass.LAVA if texture == "lava" else Pass.WATER
     if block.form == "door" and block.matter == Matter.AIR:
         return Pass.DOOR
+    if block.form in ("key", "coin"):
+        return Pass.ITEM
     if texture == "glass":
         return Pass.GLASS
     return Pass.CUTOUT if texture in HOLED else Pass.SOLID

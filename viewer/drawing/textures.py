@@ -22,6 +22,7 @@ GRASS = "#62a43b #68ab3f #6db243 #76ba4a"
 DIRT = "#6b4a2f #7d5738 #8a6240 #9a7250"
 CREEPER = "#0f7a28 #1fb53a #35d648 #35d648 #7df57e #d6ffd8"
 SKIN = "#e3ac80 #eab58a"
+GINGER = "#f59a38 #f7a548 #f59a38 #c96a1b"
 HAIR = "#c4571c #d9691f #e67e2a"
 
 
@@ -245,6 +246,16 @@ PAINTERS: dict[str, Painter] = {
         k="#10240f",
         d="#39603a",
     ),
+    "cat": speckle(GINGER, (4, 2)),
+    "cat face": stencil(
+        speckle("#f59a38 #f7a548"),
+        "........ ........ .gk..kg. .gk..kg. ...pp... ..wwww.. ..wwww.. ........",
+        g="#b8f25a",
+        k="#10100c",
+        p="#f06a8a",
+        w="#ffffff",
+    ),
+    "cat paw": stencil(speckle(GINGER), ". . . w", w="#ffffff"),
     "hair": speckle(HAIR, (2, 2)),
     "player head": stencil(speckle(SKIN), "hhhh hhhh h..h ....", h=HAIR),
     "player face": stencil(

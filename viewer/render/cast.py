@@ -10,9 +10,9 @@ from valuecraft.viewer.cache import Cache
 from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.mesh import Colour, Quads
 from valuecraft.viewer.drawing.textures import tile
-from valuecraft.viewer.render import effects
+from valuecraft.viewer.render import effects, props
 from valuecraft.viewer.render.chunks import NEAR
-from valuecraft.viewer.render.figures import CREEPER, PLAYER, Figure
+from valuecraft.viewer.render.figures import CAT, CREEPER, PLAYER, Figure
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.motion import UP, Pose
@@ -21,6 +21,7 @@ from valuecraft.viewer.view import View
 from valuecraft.world.arrays import Floats
 
 GREEN, GOLD = (0.9, 1.0, 0.85, 1.0), (1.0, 0.85, 0.2, 1.0)
+ORANGE = (1.0, 0.6, 0.2, 1.0)
 MOST_OUTLINES = 12  # of each kind of figure. A crowd needs none
 RIM_PIXELS, SMALLEST_BLOCK = 2.0, 24  # from further off, an outline is larger than life
 
@@ -35,7 +36,7 @@ class Cast(NamedTuple):
 def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
     """The `ground` is the one that they stand on, which columns of values may have raised."""
     actors, top = view.actors, view.ground.cut or np.inf
-    creepers, underfoot = [], [effects.shadows(actors.players)]
+    creepers, underfoot = [], [effects.shadows([*actors.players, *view.props.cats])]
     loose = [effects.wind_and_sparks(view.field.floor, view.time)]
     for each in filter(None, (actors, actors.rival)):
         own = [each.creeper] if each.creeper else []
@@ -45,12 +46,16 @@ def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
             underfoot += [trail, effects.halos(own, each)]
         loose.append(effects.particles(each))
         creepers += own
-    figures, outlines, places = [_lifted(mesh.join(loose), ground)], [], []
+    figures = [_lifted(mesh.join(loose), ground), props.things(cache, view, ground, sight.camera)]
+    outlines, places = [], [props.door_openers(view.props)]
     for figure, colour, poses in (
         (PLAYER, GOLD, _standing(actors.players, ground)),
+        (CAT, ORANGE, _standing([_glancing(cat, sight.camera) for cat in view.props.cats], ground)),
         (CREEPER, GREEN, _standing([*creepers, *actors.crowd], ground)),
     ):
-        feet = np.reshape([pose.place for pose in poses], (-1, 3))
+        if not poses:
+            continue
+        feet = np.array([pose.place for pose in poses])
         is_gone = sight.removes(feet)
         model = figure.close_up if sight.camera.is_among_the_blocks else figure
         figures.append(model.posed([poses[each] for each in np.flatnonzero(~is_gone)]))
@@ -59,7 +64,13 @@ def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
         outlines += [beacon(place, sight.camera, colour) for place in feet[:1]]
         places.append(feet)
     marks = _lifted(mesh.join(underfoot), ground)
+    if patrols := view.props.patrols:
+        marks = mesh.join([cache(props.paw_prints)(patrols, ground), marks])
     return Cast(mesh.join(figures), mesh.join(outlines), marks, np.vstack(places))
+
+
+def _glancing(pose: Pose, camera: Camera) -> Pose:
+    return replace(pose, glance=0.9 * np.sin(np.radians(camera.orbit.yaw) - pose.heading))
 
 
 def _standing(poses: Sequence[Pose], ground: Ground) -> Sequence[Pose]:

@@ -1,4 +1,4 @@
-"""The Creeper and the player, built of boxes that swing on joints. Both face south at rest."""
+"""The Creeper, the player and the cat, of boxes that swing on joints. All face south at rest."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -115,4 +115,15 @@ PLAYER = Figure(
     Part((-4, 0, -2), (4, 10, 4), (0, 10, 0), "trousers", swing=1),
     Part((0, 0, -2), (4, 10, 4), (0, 10, 0), "trousers", swing=-1),
     scale=0.72,
+)
+CAT = Figure(
+    Part((-3.5, 6, 3), (7, 6, 6), (0, 8, 5), "cat", "cat face", tilt=CHIN_UP, glance=1),
+    *(Part((x, 12, 4), (2, 2, 1.5), (0, 8, 5), "cat", tilt=CHIN_UP, glance=1) for x in (-3.5, 1.5)),
+    Part((-2.5, 3.5, -7), (5, 5, 11), (0, 5, 0), "cat"),
+    Part((-0.8, 7.5, -7.5), (1.6, 7, 1.6), (0, 7.5, -7), "cat", tilt=-0.5, wave=1),
+    *(
+        Part((x, 0, z), (2, 4, 2), (0, 4, z + 1), "cat paw", swing=swing)
+        for x, z, swing in [(-2.5, 1.5, 1), (0.5, 1.5, -1), (-2.5, -6.5, -1), (0.5, -6.5, 1)]
+    ),
+    scale=1.1,
 )

@@ -1,6 +1,7 @@
 """A view's field, and how its parts share each block."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -16,8 +17,10 @@ from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view import View
 from valuecraft.viewer.view.actors import Actors
 from valuecraft.viewer.view.field import Field
+from valuecraft.viewer.view.props import Thing
 from valuecraft.world.arrays import Floats
 from valuecraft.world.blocks import Cell
+from valuecraft.world.text import printable
 
 SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
 MOST_SPARED = 8  # further Creepers that numbers make way for
@@ -70,6 +73,11 @@ class Overlays:
             layers["rewards"] = cache(labels.rewards)(
                 letterings, spots, field.writes_numbers, field.names
             )
+        if field.rewards and (coins := tuple(t for t in view.props.items if t.block.reward)):
+            layers["coins"] = cache(_coin_badges)(letterings, spots, coins)
+        if view.title:
+            where, size = (spots.camera.centre[0], top + 24 * view.scale), round(21 * view.scale)
+            layers["title"] = cache(_title)(letterings, view.title, where, size)
         if field.names:
             layers["names"] = self.names(view, spots).layer
         if field.writes_numbers:
@@ -80,7 +88,11 @@ class Overlays:
             layers["q"] = q
         is_crowded = field.writes_numbers and (spots.thinned or not len(spots.floor.states))
         is_crowded |= bool(field.costs) and spots.thinned
-        if view.can_zoom and (is_crowded or (field.colours == "wedges" and not q)):
+        if (
+            view.can_zoom
+            and not view.title
+            and (is_crowded or (field.colours == "wedges" and not q))
+        ):
             where = spots.camera.centre[0], top + spots.smallest
             layers["zoom"] = cache(_zoom_hint)(letterings, where, spots.smallest)
         return layers | self._pop_ups(view, spots)
@@ -162,6 +174,20 @@ def _plate(letterings: Letterings, word: str, size: int, colour: Colour) -> Laye
 
 def _badge(letterings: Letterings, reward: float, size: int) -> Layer:
     return labels.badges(letterings, [reward], np.zeros((1, 2)), size)
+
+
+def _coin_badges(letterings: Letterings, spots: Spots, coins: tuple[Thing, ...]) -> Layer:
+    centres = spots.over([coin.cell for coin in coins], labels.FRONT - 0.05)
+    is_seen = [spots.camera.window.contains(*centre) and not spots.thinned for centre in centres]
+    amounts = list(compress([coin.block.reward or 0 for coin in coins], is_seen))
+    height = round(np.clip(0.17 * spots.room, 0.65 * spots.smallest, 0.85 * spots.height))
+    return labels.badges(letterings, amounts, centres[is_seen], height, [""] * len(amounts))
+
+
+def _title(letterings: Letterings, words: str, where: tuple[float, float], size: int) -> Layer:
+    return labels.plates(
+        letterings, [f" {printable(words)} "], np.array([where]), size, labels.NAME_COLOUR
+    )
 
 
 def _zoom_hint(letterings: Letterings, where: tuple[float, float], size: int) -> Layer:

@@ -70,13 +70,15 @@ def find_spots(
 ) -> Spots:
     cells = floor.world.cells[floor.states]
     pixels, room = camera.project(floor.ground.centres(cells))
-    shown = np.flatnonzero((room > 0) & ((pixels >= 0) & (pixels < camera.size)).all(axis=1))
+    window = camera.window
+    is_inside = (pixels >= window[:2]) & (pixels < (window.right, window.bottom))
+    shown = np.flatnonzero((room > 0) & is_inside.all(axis=1))
     smallest = SMALLEST * min(text_size, 1) * max(1, 0.8 * scale)
     strides = 2 ** np.ceil(np.log2(np.maximum(2.7 * smallest / room[shown], 1))).astype(int)
     if camera.is_among_the_blocks:
         depths = camera.focal / room[shown] - camera.distance  # from whoever is followed
         is_wanted = (depths > 0.6) & (depths < 2 * RIDING_REACH)
-    elif route and route.world.cells is floor.world.cells and _would_bury(floor, strides):
+    elif route and route.world.plain.cells is floor.world.cells and _would_bury(floor, strides):
         is_wanted = _milestones(floor.states[shown], strides, route)
     else:  # where blocks are narrower than a label, every second one, or fourth
         is_wanted = ((cells[shown] - floor.world.level.start)[:, ::2].T % strides == 0).all(axis=0)
@@ -122,4 +124,4 @@ def _would_bury(floor: Floor, strides: Ints) -> bool:
 def _milestones(states: Ints, strides: Ints, route: Route) -> Bools:
     """A few along the route, counted back from its end so that they stay where they are."""
     apart = max(2 * int(strides.max()), len(route.states) // MOST_MILESTONES // 8 * 8)
-    return np.isin(states, route.states[-1 - apart :: -apart])
+    return np.isin(states, route.world.contexts.place_of[route.states[-1 - apart :: -apart]])

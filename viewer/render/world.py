@@ -49,10 +49,16 @@ class WorldRenderer:
     def shape(self, view: View) -> float:
         return self._outline(view).shape
 
-    def camera(self, view: View, area: Box) -> Camera:
+    def camera(self, view: View, area: Box, columns: tuple[float, float] | None = None) -> Camera:
+        if view.title:  # which takes some room
+            area = Box(
+                area.left, area.top + (room := 40 * view.scale), area.width, area.height - room
+            )
         if view.ride:
-            return self.cache(behind)(view.ride, view.orbit, view.size, area)
-        return self.cache(framing.camera)(self._outline(view), view.orbit, view.size, area)
+            camera = self.cache(behind)(view.ride, view.orbit, view.size, area)
+        else:
+            camera = self.cache(framing.camera)(self._outline(view), view.orbit, view.size, area)
+        return self.cache(replace)(camera, columns=columns) if columns else camera
 
     def _outline(self, view: View) -> framing.Outline:
         return self.cache(framing.outline)(view.framed, view.field.colours == "columns")

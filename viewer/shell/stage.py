@@ -22,18 +22,20 @@ class Stage:
         self.output = output
         output.set_clear_depth_active(True)
         # Covers come first, so that the depth test spares the work of what they hide.
-        self.roots, self.cameras = {}, {}
+        self.roots, self.cameras, self.regions = {}, {}, {}
         lenses = {
             "cover": p3d.OrthographicLens(),
             "world": p3d.PerspectiveLens(),
+            "twin": p3d.PerspectiveLens(),
             "screen": p3d.OrthographicLens(),
         }
         for sort, (name, lens) in enumerate(lenses.items(), start=30):
-            self.roots[name], self.cameras[name] = self._view(lens, sort)
-            self.roots[name].set_two_sided(name != "world")
+            self.roots[name], self.cameras[name], self.regions[name] = self._view(lens, sort)
+            self.roots[name].set_two_sided(name in ("cover", "screen"))
             self.roots[name].set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
         # However near a block is, the panels and the labels are in front of it.
-        self.roots["world"].set_attrib(p3d.DepthOffsetAttrib.make(0, 0.51, 1))
+        for name in ("world", "twin"):
+            self.roots[name].set_attrib(p3d.DepthOffsetAttrib.make(0, 0.51, 1))
         self.slots: dict[tuple[str, str, bool], _Slot] = {}
         self.textures: WeakKeyDictionary[Texture, tuple[Any, int]] = WeakKeyDictionary()
         self.geoms: WeakKeyDictionary[Quads, Any] = WeakKeyDictionary()
@@ -41,7 +43,7 @@ class Stage:
         self.is_tiny = output.get_pipe().get_interface_name() == "TinyPanda"  # with no driver
         self.fog = p3d.Fog("fog")
 
-    def _view(self, lens: Any, sort: int) -> tuple[Any, Any]:
+    def _view(self, lens: Any, sort: int) -> tuple[Any, Any, Any]:
         # Minecraft's axes as they are: y up, right-handed. So nothing has to be flipped.
         lens.set_coordinate_system(p3d.CS_yup_right)
         root = p3d.NodePath("root")
@@ -49,13 +51,19 @@ class Stage:
         region = self.output.make_display_region()
         region.set_sort(sort)
         region.set_camera(camera)
-        return root, camera
+        return root, camera, region
 
     def show(self, frame: Frame) -> None:
         if frame.camera is not self.aimed_by:
-            self._aim(frame.camera)
+            self._aim(frame.camera, "world")
         self._set_fog(frame)
-        layers = frame.layers
+        layers, twins = frame.layers, {}
+        self.regions["twin"].set_active(frame.twin is not None)
+        if frame.twin:
+            self._aim(frame.twin.sight.camera, "twin")
+            solid = (each for each in frame.twin.layers.items() if each[1].kind != "screen")
+            twins = {f"twin {name}": layer for name, layer in solid}
+            layers = layers | twins
         if self.is_tiny:  # it can't cut by a plane, so there a porthole has no back wall
             layers = {
                 name: each for name, each in layers.items() if not each.side or each.kind == "decal"
@@ -66,7 +74,7 @@ class Stage:
         for order, (name, layer) in enumerate(layers.items()):
             key = keys[name]
             if key not in self.slots:
-                root = self.roots.get(layer.kind, self.roots["world"])
+                root = self.roots.get(layer.kind, self.roots["twin" if name in twins else "world"])
                 self.slots[key] = _Slot(root, layer, self.is_tiny)
             texture = layer.texture and self._copy_of(layer.texture)
             self.slots[key].show(layer, order, texture, self._geom_of)
@@ -109,15 +117,16 @@ class Stage:
             "RGB", size, bytes(shot.get_ram_image_as("RGB")), "raw", "RGB", 0, -1
         )
 
-    def _aim(self, camera: Camera) -> None:
-        self.aimed_by, (width, height) = camera, camera.size
+    def _aim(self, camera: Camera, name: str) -> None:
+        self.aimed_by, (width, height), window = camera, camera.size, camera.window
+        self.regions[name].set_dimensions(window.left / width, window.right / width, 0, 1)
         matrix = np.eye(4)
         matrix[:, :3] = [*(camera.axes * [[1], [1], [-1]]), camera.eye]
-        self.cameras["world"].set_mat(p3d.Mat4(*matrix.ravel()))
-        lens = self.cameras["world"].node().get_lens()
-        lens.set_film_size(width, height)
+        self.cameras[name].set_mat(p3d.Mat4(*matrix.ravel()))
+        lens, middle = self.cameras[name].node().get_lens(), window.left + window.width / 2
+        lens.set_film_size(window.width, height)
         lens.set_focal_length(camera.focal)
-        lens.set_film_offset(width / 2 - camera.centre[0], camera.centre[1] - height / 2)
+        lens.set_film_offset(middle - camera.centre[0], camera.centre[1] - height / 2)
         lens.set_near_far(camera.near, camera.far)
 
         for flat in (self.cameras["cover"], self.cameras["screen"]):

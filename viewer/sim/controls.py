@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from valuecraft.viewer.sim import following, lesson_recorder, save_prompts
+from valuecraft.viewer.sim import contexts, following, lesson_recorder, save_prompts
 from valuecraft.viewer.sim.activities.activity import Group
 from valuecraft.viewer.sim.activities.table import ACTIVITIES
 from valuecraft.viewer.sim.dialogs.help import Help, Pages
@@ -61,7 +61,7 @@ def _show(sim: Simulation) -> Group:
             Button("Roof", game.toggle_roof, tip, ("c",), is_off, "Roof off"),
             Button("Next floor", game.next_floor, "Show the next floor", ("shift+c",)),
         ]
-    return Group("Show", buttons, stays_open=True)
+    return Group("Show", [*buttons, *contexts.buttons(game)], stays_open=True)
 
 
 def _creeper(sim: Simulation) -> Group:

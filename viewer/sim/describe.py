@@ -5,11 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from valuecraft.viewer.sim import fields, following, tables
+from valuecraft.viewer.sim import contexts, fields, following, tables
 from valuecraft.viewer.sim.animation import actors_of
 from valuecraft.viewer.sim.bar import bar
 from valuecraft.viewer.sim.dialogs.menu import Menu
 from valuecraft.viewer.sim.equation_text import Working
+from valuecraft.viewer.sim.props import props_of
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.viewer.sim.status_bar import status_bar
 from valuecraft.viewer.view import View
@@ -29,6 +30,7 @@ from valuecraft.viewer.view.panels import (
     key_name,
     phrase,
 )
+from valuecraft.viewer.view.props import Props
 from valuecraft.world.text import printable
 
 FLASH_SECONDS = 0.45
@@ -41,7 +43,8 @@ def view_of(sim: Simulation) -> View:
     brush, world = activity.brush, game.world
     ground, rig, feet = following.ground(sim), game.rig, following.feet(sim)
     field, (working, is_docked) = _field(sim, ground.cut), _working(sim)
-    return View(
+    is_chosen = game.chosen_context is not None or game.beside is not None
+    view = View(
         display.size,
         display.text_size,
         display.time,
@@ -53,7 +56,9 @@ def view_of(sim: Simulation) -> View:
         porthole=following.porthole(sim),
         followed_height=game.cutaway.waist if rig.rider or rig.following else None,
         actors=_actors(sim),
+        props=Props(),
         route=game.route() if "route" in display.overlays else None,
+        title="",
         ghost=brush.ghost(activity.level) if brush else None,
         field=field,
         flash=max(0.0, 1 - (display.time - game.changed_at) / FLASH_SECONDS),
@@ -63,6 +68,28 @@ def view_of(sim: Simulation) -> View:
         panels=_panels(sim, field, working, is_docked),
         pointer=display.pointer,
         pointed_at=display.pointed_at,
+    )
+    first = _in_context(sim, view, game.context, is_chosen)
+    if game.beside is None:
+        return first
+    return replace(first, twin=_in_context(sim, view, game.beside, is_chosen))
+
+
+def _in_context(sim: Simulation, view: View, context: int, is_chosen: bool) -> View:
+    """The Creeper is left out of any context but its own."""
+    game, every = sim.game, sim.game.world.contexts
+    is_own = context == game.own_context
+    if not is_own:
+        actors = Actors(view.actors.place, players=view.actors.players)
+        ground = following.ground(sim, context)
+        view = replace(view, actors=actors, route=None, porthole=None, ground=ground)
+    elif is_chosen:
+        view = replace(view, ground=following.ground(sim, context))
+    return replace(
+        view,
+        field=game.cache(contexts.in_context, keep=2)(view.field, every, context),
+        props=props_of(game, sim.activity.level, context, is_live=is_own and not is_chosen),
+        title=every.words(context) if is_chosen else "",
     )
 
 
@@ -89,7 +116,7 @@ def _suits_heat(sim: Simulation) -> bool:
 
 def _actors(sim: Simulation) -> Actors:
     game, facing = sim.game, float(np.radians(sim.game.rig.orbit.yaw))
-    goals = game.world.cells[game.shown.survey.goals[:MOST_PLAYERS]]
+    goals = game.world.plain.cells[game.shown.survey.goals[:MOST_PLAYERS]]
     actors = actors_of(game.playback, goals, facing, sim.display.time)
     if player := sim.activity.player:
         actors = replace(actors, players=[player])
@@ -121,7 +148,7 @@ def _panels(
         panels.append(bar(sim))
     wanted = sim.scene.panels
     panels += [each for each in sim.activity.panels() if wanted is None or each.name in wanted]
-    panels += _tables(sim)
+    panels += _tables(sim) + contexts.panel(sim.game)
     if working:
         edges: tuple[Edge, ...] = ANYWHERE if is_docked else ("spare",)
         panels.append(Panel("equation", working.contents, edges, working.width))

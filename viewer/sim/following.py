@@ -19,11 +19,14 @@ def feet(sim: Simulation) -> Floats:
     return np.maximum(player.place if player else creeper_place(sim.game.playback), 0)
 
 
-def ground(sim: Simulation) -> Ground:
+def ground(sim: Simulation, context: int | None = None) -> Ground:
     """A builder must see all of what is in the way, so then the cut is a block higher."""
     game, activity = sim.game, sim.activity
     cut = None if game.rig.rider else game.cutaway.cut(headroom=1 if activity.brush else 0)
-    return game.cache(Ground, keep=2)(activity.level, cut)
+    level, contexts = activity.level, game.world.contexts
+    if contexts.pickups and game.live.has_solved(level):  # with the doors open that it has keys to
+        level, _ = contexts.layout(game.context if context is None else context)
+    return game.cache(Ground, keep=4)(level, cut)
 
 
 def porthole(sim: Simulation) -> Porthole | None:

@@ -47,6 +47,8 @@ class Game:
         self.ledger_open = scene.ledger
         self.hovered: int | None = None
         self.pinned = scene.pinned
+        self.chosen_context, self.beside = scene.context, scene.beside
+        self.is_choosing_context = False
 
         self.framed = solved.survey  # what the camera fits, which a small edit does not change
         self.rig = Rig(level.blocks.shape, solved.survey.first_orbit)
@@ -61,6 +63,21 @@ class Game:
     @property
     def world(self) -> World:
         return self.shown.world
+
+    @property
+    def own_context(self) -> int:
+        """The Creeper's; or in a crowd, the commonest."""
+        contexts = self.world.contexts
+        if self.crowd and contexts.facts and self.crowd.walking.any():
+            return int(
+                np.bincount(contexts.context_of[self.crowd.states[self.crowd.walking]]).argmax()
+            )
+        return self.world.context(self.playback.standing)
+
+    @property
+    def context(self) -> int:
+        """The one whose values are on show."""
+        return self.own_context if self.chosen_context is None else self.chosen_context
 
     def notice_edits(self) -> None:
         """An edit, a reload or an undo also moves the sliders for the rules that it changes."""
@@ -92,7 +109,13 @@ class Game:
         if shown.world.cells is not old.cells:
             is_resized = shown.world.level.blocks.shape[::2] != old.level.blocks.shape[::2]
             pinned, self.hovered = None if is_resized else self.pinned, None
-            self.pinned = None if pinned is None else shown.world.nearest_state(old.cell(pinned))
+            self.pinned, like = None, shown.world.contexts.like(old.contexts).tolist()
+            if pinned is not None:
+                self.pinned = shown.world.nearest_state(old.cell(pinned), like[old.context(pinned)])
+            self.chosen_context, self.beside = (
+                None if each is None or len(shown.world.contexts) == 1 else like[each]
+                for each in (self.chosen_context, self.beside)
+            )
 
     def reframe(self) -> None:
         old, new = self.framed.world.level.blocks.shape, self.world.level.blocks.shape
@@ -105,15 +128,15 @@ class Game:
         elif not self.playback.paused:
             self.crowd.advance(seconds * self.playback.speed)
 
-    def state_on(self, block: Cell) -> int | None:
+    def state_on(self, block: Cell, context: int) -> int | None:
         """Where the Creeper would stand on a block, or on the pillar that it is part of."""
         x, y, z = block
-        states, terrain = self.world.state_at, self.world.terrain
+        states, terrain = self.world.plain.state_at, self.world.terrain
         if x >= states.shape[0] or z >= states.shape[2]:
             return None
         for feet in range(y, states.shape[1]):
             if states[x, feet, z] != NO_STATE:
-                return int(states[x, feet, z])
+                return self.world.state_in(context, (x, feet, z))
             if not (terrain.solid[x, feet, z] or terrain.liquid[x, feet, z]):
                 break
         return None

@@ -26,7 +26,7 @@ class Solved:
 
     def showing(self, solution: Solution) -> "Solved":
         """The same world with other values. What a frame will ask of them is worked out now."""
-        _ = solution.values, solution.chances, self.world.ends
+        _ = solution.values, solution.chances, self.world.ends, self.survey.has_a_value
         return replace(self, solution=solution)
 
 

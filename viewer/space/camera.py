@@ -86,6 +86,12 @@ class Camera:
     far: float
     orbit: Orbit
     fog: float | None = None  # how far off it hides everything
+    columns: tuple[float, float] | None = None  # of pixels that it has, if it shares the screen
+
+    @property
+    def window(self) -> Box:
+        left, right = self.columns or (0, self.size[0])
+        return Box(left, 0, right - left, self.size[1])
 
     @property
     def near(self) -> float:

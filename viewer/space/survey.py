@@ -23,7 +23,10 @@ STEEP = 76.0  # degrees; enough to see into a corridor
 
 
 class Survey:
-    def __init__(self, world: World) -> None:
+    """Its arrays are by place. So a picture needs to know nothing of contexts."""
+
+    def __init__(self, full: World) -> None:
+        self.full, world = full, full.plain
         self.world, self.whole = world, Ground(world.level, None)
         feet = world.level.start[1]
         self.ceilings = _ceilings(world)
@@ -72,6 +75,12 @@ class Survey:
         has = ~self.stranded if cut is None else ~self.stranded & (world.cells[:, 1] <= cut)
         states = np.flatnonzero(has)
         return Floor(self, ground, states, has, on_top, features_of(world, ground, states))
+
+    @cached_property
+    def has_a_value(self) -> Bools:
+        """By state, and not by place: whether its value is one to show."""
+        is_shown = ~(self.world.ends | self.stranded)[self.full.contexts.place_of]
+        return is_shown & ~self.full.mdp.terminal[: len(is_shown)]
 
     @cached_property
     def goals(self) -> Ints:

@@ -9,6 +9,7 @@ from valuecraft.viewer.space.survey import Survey
 from valuecraft.viewer.view.actors import Actors, Ghost, Route
 from valuecraft.viewer.view.field import Field
 from valuecraft.viewer.view.panels import Panel
+from valuecraft.viewer.view.props import Props
 from valuecraft.world.blocks import Cell
 
 
@@ -26,7 +27,9 @@ class View:
     porthole: Porthole | None
     followed_height: int | None  # of whoever the camera keeps to
     actors: Actors
+    props: Props
     route: Route | None
+    title: str  # the context, if it was chosen
     ghost: Ghost | None
 
     field: Field  # which may be a moment behind the ground
@@ -38,6 +41,7 @@ class View:
     panels: tuple[Panel, ...]  # from the edges inwards, and then from back to front
     pointer: tuple[float, float] | None
     pointed_at: str  # the name of a button
+    twin: "View | None" = None  # another context, to go on the right
 
     @property
     def scale(self) -> float:

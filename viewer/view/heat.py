@@ -51,9 +51,9 @@ def scale(survey: Survey, numbers: Floats, towards: Floats | None = None) -> Sca
 
 def _sample(survey: Survey, numbers: Floats) -> Floats:
     """A few thousand of the numbers, in order."""
-    count = len(survey.stranded)
+    count = len(survey.has_a_value)
     some = slice(0, count, 1 + count // 5000)
-    values = numbers[some][~(survey.world.ends[some] | survey.stranded[some])]
+    values = numbers[some][survey.has_a_value[some]]
     return np.sort(values[np.isfinite(values)])
 
 
@@ -78,7 +78,7 @@ def _logarithmic(values: Floats, high: float) -> Scale | None:
 
 def _extremes(survey: Survey, values: Floats) -> tuple[float, ...]:
     """Endings keep their own look, so their values need no room on the scale."""
-    values = values[: len(survey.stranded)][~(survey.world.ends | survey.stranded)]
+    values = values[: len(survey.has_a_value)][survey.has_a_value]
     finite = values[np.isfinite(values)]
     return (float(finite.min()), float(finite.max())) if finite.size else ()
 

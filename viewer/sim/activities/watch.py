@@ -9,7 +9,7 @@ class Watch(Activity):
     name = "Watch"
     about = "Watch the Creeper follow the values"
     gestures = {"Point": "A block's equation", "Click": "Start from that block"}  # noqa: RUF012
-    bar = ("Pause", "Values", "Roof", "Ride", "Edit", "Levels")
+    bar = ("Pause", "Values", "Context", "Roof", "Ride", "Edit", "Levels")
 
     def panels(self) -> list[Panel]:
         game, live = self.game, self.game.live
