@@ -37,6 +37,7 @@ class MethodChoice:
     final_epsilon: float | None = None
     max_steps: int | None = None
     planning_steps: int | str | None = None  # text is a list, for curves to compare
+    sees: str | None = None
 
     def solver_options(self, world: World) -> SolverOptions:
         policy = None if self.policy is None else load_policy(world, self.policy)
@@ -101,6 +102,7 @@ class MethodChoice:
             final_epsilon=self.final_epsilon,
             max_steps=self.max_steps,
             planning_steps=self.planning_steps,
+            sees=self.sees,
         )
 
 

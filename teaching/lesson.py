@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from valuecraft.agents.learners.observations import OBSERVATIONS
 from valuecraft.agents.learners.options import LearnerOptions
 from valuecraft.agents.learners.table import LEARNERS
 from valuecraft.agents.planners.options import SolverOptions, method_meant
@@ -44,6 +45,7 @@ STEP_KEYS: Schema = {
     "alpha": _SHARE,
     "epsilon": _SHARE,
     "planning_steps": (Annotated[int, Meta(ge=0, le=1000)], "a whole number, up to 1,000"),
+    "sees": (Literal[*OBSERVATIONS], " or ".join(f'"{name}"' for name in OBSERVATIONS)),
     "seed": (Annotated[int, Meta(ge=0)], "a whole number"),
     "overlays": (list[Literal[*OVERLAYS]], f"a list of any of: {', '.join(OVERLAYS)}"),  # type: ignore[valid-type]
     "readings": (list[Literal[*READINGS]], f"a list of any of: {', '.join(READINGS)}"),  # type: ignore[valid-type]
@@ -195,7 +197,7 @@ def _scene(
 
 def _method(world: World, keys: dict[str, Any]) -> tuple[SolverOptions, LearnerOptions | None]:
     """Takes its keys out, but for the seed. If no method is named, they say which is meant."""
-    names = ("episodes", "alpha", "epsilon", "planning_steps")
+    names = ("episodes", "alpha", "epsilon", "planning_steps", "sees")
     learning = {name: keys.pop(name) for name in names if name in keys}
     text, init, seed = keys.pop("policy", None), keys.pop("init", "zero"), keys.get("seed", 0)
     sweeping = "sweeps" in keys or init != "zero"
@@ -204,9 +206,8 @@ def _method(world: World, keys: dict[str, Any]) -> tuple[SolverOptions, LearnerO
         others = "policy, init or sweeps" if method in LEARNERS else next(iter(learning))
         raise InputError(f"{method} takes no {others}.")
     if method in LEARNERS:
-        return SolverOptions(seed=seed), LearnerOptions(
-            method, seed=seed, **{"episodes": 0} | learning
-        )
+        learning.setdefault("episodes", 0)
+        return SolverOptions(seed=seed), LearnerOptions(method, seed=seed, **learning)
     if text is None or text.lower() in NAMED_POLICIES:
         policy = None if text is None else load_policy(world, text)
     elif (

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from valuecraft.agents.learners.observations import OBSERVATIONS
 from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import InputError
 from valuecraft.world.mdp import MDP
@@ -16,9 +17,11 @@ class Environment(NamedTuple):
     next_state: Any
     reward: Any
     terminal: Any
+    observation: Any  # [state] → what the learner is told: usually, that very state
+    tells_all: bool  # so that there is no need to look it up
 
 
-def environment_of(mdp: MDP) -> Environment:
+def environment_of(mdp: MDP, sees: str) -> Environment:
     starts = np.flatnonzero(mdp.start_chances)
     if mdp.terminal[starts].any():
         raise InputError("The episode is over where it starts, so there is nothing to learn.")
@@ -29,6 +32,8 @@ def environment_of(mdp: MDP) -> Environment:
         np.array(mdp.next_state, dtype=np.int32, order="C"),
         np.array(mdp.reward, dtype=float, order="C"),
         np.array(mdp.terminal),
+        OBSERVATIONS[sees](mdp).astype(np.int32),
+        sees == "state",
     )
 
 
@@ -43,6 +48,10 @@ def act(env: Environment, state: int, action: int, rng: Any) -> tuple[int, float
     for each in range(env.chances.shape[2] - 1):
         outcome += env.chances[state, action, each] <= die
     return outcome, env.reward[state, action, outcome], env.next_state[state, action, outcome]
+
+
+def observe(env: Environment, state: int) -> int:
+    return state if env.tells_all else env.observation[state]
 
 
 def _running_totals(chances: Floats) -> Floats:

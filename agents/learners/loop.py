@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from valuecraft.agents.learners.environment import Environment, act, reset
+from valuecraft.agents.learners.environment import Environment, act, observe, reset
 from valuecraft.agents.learners.td import UNDECIDED, Agent, Step, Update, epsilon_greedy
 
 
@@ -59,14 +59,15 @@ def loop_for(learn: Callable[[Agent, Step], Update]) -> Callable[..., tuple[Posi
             agent = Agent(q, visits, memory, rng, gamma, alphas[row], epsilons[row], planning_steps)
             if state == UNDECIDED:
                 state = reset(env, rng)
+            seen = observe(env, state)
             if action == UNDECIDED:
-                action, explores = epsilon_greedy(agent, state)
+                action, explores = epsilon_greedy(agent, seen)
             outcome, reward, next_state = act(env, state, action, rng)
-            ended = env.terminal[next_state]
+            next_seen, ended = observe(env, next_state), env.terminal[next_state]
             is_last = ended or t + 1 == time_limit
 
-            visits[state, action] += 1
-            update = learn(agent, Step(t, state, action, reward, next_state, ended, is_last))
+            visits[seen, action] += 1
+            update = learn(agent, Step(t, seen, action, reward, next_seen, ended, is_last))
             last = LastStep(state, action, outcome, explores, update)
 
             state, action, explores = next_state, update.next_action, update.next_explores

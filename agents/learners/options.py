@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from valuecraft.agents.learners.observations import OBSERVATIONS
 from valuecraft.agents.learners.table import LEARNERS, Learner
 from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import InputError
@@ -30,12 +31,12 @@ class LearnerOptions:
     final_epsilon: float | None = None
     max_steps: int | None = None
     planning_steps: int = 10
+    sees: str = "state"
 
     def __post_init__(self) -> None:
-        if self.method not in tuple(LEARNERS):
-            raise InputError(
-                f"method can't be {self.method!r}. Give one of: {', '.join(LEARNERS)}."
-            )
+        for name, choices in (("method", tuple(LEARNERS)), ("sees", tuple(OBSERVATIONS))):
+            if (given := getattr(self, name)) not in choices:
+                raise InputError(f"{name} can't be {given!r}. Give one of: {', '.join(choices)}.")
         self._check(Integral, 0, MOST, "episodes")
         self._check(Integral, 1, MOST, "max_steps")
         self._check(Integral, 0, MOST_PLANNING_STEPS, "planning_steps")
@@ -57,6 +58,11 @@ class LearnerOptions:
     @property
     def learner(self) -> Learner:
         return LEARNERS[self.method]
+
+    @property
+    def label(self) -> str:
+        told = "" if self.sees == LearnerOptions.sees else f", told only its {self.sees}"
+        return self.learner.label + told
 
     @property
     def alpha_ends(self) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from valuecraft.agents.learners.environment import environment_of
+from valuecraft.agents.learners.environment import Environment, environment_of
 from valuecraft.agents.learners.loop import LastStep, Position, loop_for
 from valuecraft.agents.learners.options import LearnerOptions
 from valuecraft.agents.learners.td import UNDECIDED, Agent
@@ -23,7 +23,7 @@ class Runner:
     loaded: ClassVar[set[str]] = set()  # the learners whose compiled code is in memory
 
     def __init__(self, mdp: MDP, options: LearnerOptions) -> None:
-        self.mdp, self.options, self.env = mdp, options, environment_of(mdp)
+        self.mdp, self.options, self.env = mdp, options, environment_of(mdp, options.sees)
         self.time_limit = int(options.time_limit(mdp))
         blank = options.learner.memory
         self.agent = Agent(
@@ -63,7 +63,9 @@ class Runner:
         """
         moved, old = Runner(mdp, self.options), self.agent
         new = moved.agent = moved.agent._replace(rng=old.rng, planning_steps=old.planning_steps)
-        places = np.ix_(was, actions)
+        has_a_row = moved.env.observation == np.arange(mdp.n_states)
+        was = np.where(has_a_row, _as_seen(self.env, was), -1)
+        now, places = _as_seen(moved.env, now), np.ix_(was, actions)
         kept = np.outer(was >= 0, actions >= 0) & mdp.valid & self.mdp.valid[places]
         new.q[kept], new.visits[kept] = old.q[places][kept], old.visits[places][kept]
         moved.at = moved.at._replace(episode=self.at.episode)
@@ -88,3 +90,7 @@ class Runner:
         if fast:
             self.loaded.add(self.options.method)
         return log[: self.at.episode - before].copy()
+
+
+def _as_seen(env: Environment, states: Ints) -> Ints:
+    return np.where(states >= 0, env.observation[states], -1)

@@ -31,13 +31,17 @@ class Learned(Solution):
     learned_q: Floats
     visits: Ints  # [state, action]
     log: Episodes
+    total_steps: int
+    observation: Ints  # [state] → the one that it passes for, whose Q and visits it shares
 
     @classmethod
     def of(cls, runner: Runner, log: Episodes) -> "Learned":
         mdp, learner_options, agent = runner.mdp, runner.options, runner.agent
-        estimate = Estimate(np.where(mdp.terminal, 0.0, agent.q.max(axis=1)))
+        seen, steps = runner.env.observation, int(agent.visits.sum())
+        q, visits = agent.q.take(seen, axis=0), agent.visits.take(seen, axis=0)
+        estimate = Estimate(np.where(mdp.terminal, 0.0, q.max(axis=1)))
         seeded = SolverOptions(seed=learner_options.seed)
-        return cls(mdp, seeded, estimate, learner_options, agent.q.copy(), agent.visits.copy(), log)
+        return cls(mdp, seeded, estimate, learner_options, q, visits, log, steps, seen)
 
     def __repr__(self) -> str:
         return f"Learned({self.method}, total_steps={self.total_steps}, values={self.values})"
@@ -50,10 +54,6 @@ class Learned(Solution):
     def returns(self) -> Floats:
         """The undiscounted sum of the rewards of each episode."""
         return self.log.returns
-
-    @property
-    def total_steps(self) -> int:
-        return int(self.visits.sum())
 
     @cached_property
     def q(self) -> Floats:
@@ -71,7 +71,9 @@ class Learned(Solution):
 
     @cached_property
     def policy(self) -> Ints:
-        return sample(uniform(self.best), np.random.default_rng(self.learner_options.seed))
+        """A tie is broken in the same way in all the states that it can't tell apart."""
+        rng = np.random.default_rng(self.learner_options.seed)
+        return sample(uniform(self.best), rng)[self.observation]
 
     @cached_property
     def chances(self) -> Floats:
@@ -96,17 +98,19 @@ def learn(
     final_epsilon: float | None = None,
     max_steps: int | None = None,
     planning_steps: int = LearnerOptions.planning_steps,
+    sees: str = LearnerOptions.sees,
 ) -> Learned:
     """Learn from sampled steps, starting from Q = 0.
 
     Left out, α falls from 0.5 to 0.002 and ε from 1 to 0.1. Given, each stays constant unless a
-    final value is given too. Episodes are cut at `max_steps`.
+    final value is given too. Episodes are cut at `max_steps`. With `sees="position"`, the learner
+    is told only its cell.
     """
     if not isinstance(mdp, MDP):
         raise InputError("learn takes an MDP, as in vc.learn(vc.load('cliff').mdp).")
     decay = final_alpha, final_epsilon
     learner_options = LearnerOptions(
-        method, episodes, alpha, epsilon, seed, *decay, max_steps, planning_steps
+        method, episodes, alpha, epsilon, seed, *decay, max_steps, planning_steps, sees
     )
     runner = Runner(mdp, learner_options)
     return Learned.of(runner, train(runner))

@@ -29,6 +29,7 @@ def learn_level(
     final_epsilon: o.FinalEpsilon = None,
     max_steps: o.MaxSteps = None,
     planning_steps: Annotated[int, o.PLANNING_STEPS] = LearnerOptions.planning_steps,
+    sees: Annotated[str, typer.Option(help="What it is told: state, or position.")] = "state",
     seed: o.Seed = 0,
     json: o.Json = False,
     gamma: o.Gamma = None,
@@ -49,6 +50,7 @@ def learn_level(
         final_epsilon=final_epsilon,
         max_steps=max_steps,
         planning_steps=planning_steps,
+        sees=sees,
     )
 
     def work(progress: Progress) -> tuple[World, Learned, Scorecard, list[str]]:
