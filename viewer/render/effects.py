@@ -8,7 +8,7 @@ from valuecraft.viewer.drawing import mesh
 from valuecraft.viewer.drawing.mesh import Quads
 from valuecraft.viewer.drawing.textures import tile
 from valuecraft.viewer.render.decals import frames
-from valuecraft.viewer.space.motion import FUSE, UP, Pose, arc, place_along
+from valuecraft.viewer.space.motion import FUSE, LEAP, UP, Pose, arc, place_along
 from valuecraft.viewer.space.survey import Floor
 from valuecraft.viewer.view.actors import Actors
 from valuecraft.world.arrays import Floats
@@ -17,6 +17,7 @@ from valuecraft.world.world import Move
 DOTS_PER_LEG = 10
 TRAIL, SLIP_TRAIL, TRAIL_EDGE = (1.0, 0.87, 0.2, 1.0), (0.3, 0.92, 1.0, 1.0), (0.3, 0.2, 0.02, 1)
 EXPLORING = (1.0, 0.45, 0.9, 1.0)
+FRIGHT = (1.0, 0.55, 0.45, 1.0)
 PURPLE = (0.85, 0.45, 1.0, 1.0)
 FIRE = np.array([(1, 0.95, 0.5, 1), (1, 0.7, 0.1, 1), (1, 0.35, 0.05, 1), (0.25, 0.22, 0.22, 1)])
 SMOKE = np.array([(1, 1, 1, 1), (0.88, 0.88, 0.88, 1), (0.7, 0.7, 0.7, 1)])
@@ -46,6 +47,8 @@ def particles(actors: Actors) -> Quads:
             return _burst(place, t * 2, 0.8, 0.14, SPRAY)
         case "crashes" if t > 0.45:
             return _burst(place, (t - 0.45) * 2.5, 0.9, 0.22, SMOKE)
+        case "bolts" if t > FUSE:
+            return _burst(place + UP * (LEAP + 0.3), (t - FUSE) * 2.5, 0.8, 0.26, SMOKE)
         case "slips":
             return _burst(place, t, 0.55, 0.09, SPRAY)
     return mesh.NOTHING

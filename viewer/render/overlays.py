@@ -26,7 +26,11 @@ SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
 MOST_SPARED = 8  # further Creepers that numbers make way for
 SMALLEST_ARROW_BY_A_ROUTE = 30  # which says more than small ones would
 SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
-WORD_COLOURS = {"slipped!": effects.SLIP_TRAIL, "exploring": effects.EXPLORING}
+WORD_COLOURS = {
+    "slipped!": effects.SLIP_TRAIL,
+    "exploring": effects.EXPLORING,
+    "caught!": effects.FRIGHT,
+}
 # By the labels behind it: an arrow's size, and how far it comes to the front and to the right.
 ARROW_PLACES = ((0.7, 0.0, 0.0), (0.46, 0.22, 0.0), (0.36, 0.3, 0.0))
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from valuecraft.viewer.sim.playback import Act, Playback, leg_at
+from valuecraft.viewer.sim.state_text import OUT_OF_TIME, is_out_of_time
 from valuecraft.viewer.space.motion import (
     FUSE,
+    LEAP,
     UP,
     Pose,
     centres_of,
@@ -17,12 +19,15 @@ from valuecraft.viewer.space.motion import (
 from valuecraft.viewer.view.actors import Actors, Burst, Ending, PopUp
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Matter
+from valuecraft.world.facts.cats import Cats
 from valuecraft.world.moves import ACTIONS, OFFSETS
 from valuecraft.world.world import Move, World
 
 TRAIL_MOVES = 150
 POP_UP_SECONDS = 1.6
 FASTEST_WORDS = 4  # any faster, and a word over its head would only flicker
+LAST_WORDS = {"bolts": "caught!", "fades": OUT_OF_TIME}
+NOSE_TO_NOSE = 0.25  # of a step, where it meets a cat that is coming the other way
 
 
 def actors_of(playback: Playback, goals: Ints, facing_camera: float, time: float) -> Actors:
@@ -36,6 +41,8 @@ def actors_of(playback: Playback, goals: Ints, facing_camera: float, time: float
     words = []
     if playback.is_slipping:
         words.append("slipped!")
+    if ending in LAST_WORDS:
+        words.append(LAST_WORDS[ending])
     if playback.is_exploring and playback.speed <= FASTEST_WORDS:
         words.append("exploring")
     return Actors(
@@ -65,6 +72,10 @@ def ending_of(playback: Playback) -> Ending | None:
         return None
     if playback.move and playback.move.fatal:
         return "crashes"
+    if playback.move and playback.move.caught:
+        return "bolts"
+    if is_out_of_time(playback.world, playback.episode.state):
+        return "fades"
     block = playback.world.block(playback.standing)
     if block.goal:
         return "explodes"
@@ -75,9 +86,20 @@ def creeper_place(playback: Playback) -> Floats:
     if playback.move is None:
         return centres_of(playback.world.cell(playback.standing))
     place, t = playback.leg
-    return place_along(
-        playback.move.legs[place], ease((t - 0.25) / 0.75) if playback.is_slipping else t
-    )
+    if playback.is_slipping:
+        t = float(ease((t - 0.25) / 0.75))
+    if _is_head_on(playback.world, playback.move):  # so it is driven back
+        t = float(np.interp(t, (0, NOSE_TO_NOSE, 1), (0, NOSE_TO_NOSE, 0)))
+    return place_along(playback.move.legs[place], t)
+
+
+def _is_head_on(world: World, move: Move) -> bool:
+    """Whether it is caught in swapping cells with a cat, and so between them."""
+    cats = world.contexts.fact(Cats) if move.caught and len(move.legs) == 1 else None
+    if cats is None:
+        return False
+    step = world.contexts.values(world.context(move.state))[cats]
+    return move.landing not in cats.cells(cats.after(step))
 
 
 def creeper_pose(playback: Playback, place: Floats, facing_camera: float) -> Pose | None:
@@ -156,6 +178,14 @@ def _ending(playback: Playback, pose: Pose, facing_camera: float) -> Pose | None
             return replace(pose, place=pose.place - UP * 6 * t**2, scale=1 - t)
         case "crashes" if t < 0.5 and pose.place[1] >= 0:
             return replace(pose, lean=1.5 * float(ease(t * 5)), tint=(1.0, 0.35, 0.35, 1.0))
+        case "bolts" if t < FUSE:  # it leaps in fright, and runs on the air
+            place = pose.place + UP * LEAP * ease(t * 10)
+            return replace(pose, place=place, stride=np.sin(90 * t), lean=0.12 * np.sin(60 * t))
+        case "fades":  # it slumps, and turns grey
+            slump = float(ease(t * 2.5))
+            dye = (0.55, 0.58 + 0.3 * (1 - slump), 0.62, 1.0)
+            size = 1 - 0.15 * slump - 0.8 * float(ease((t - 0.85) / 0.15))
+            return replace(pose, lean=0.4 * slump, stride=0.7 * slump, scale=size, dye=dye)
     return None
 
 

@@ -22,6 +22,7 @@ class Arena:
     """Its world is the player's, which has no slips, and no prize to distract a Creeper."""
 
     def __init__(self, level: Level) -> None:
+        level = without_facts(level)  # since more may have been built
         ground = _plain(level.block_under(level.start))
         palette = tuple(ground if block.goal else _with_no_prize(block) for block in level.palette)
         rules = replace(level.rules, slip=0, moves=_with_the_compass(level))
@@ -82,6 +83,20 @@ class Approaches(NamedTuple):
         states = self.arena.world.state_at
         state = states[cell] if cell[1] < states.shape[1] else NO_STATE
         return bool(state != NO_STATE and self.steps[state] != NEVER)
+
+
+def without_facts(level: Level) -> Level:
+    """With no keys, coins, cats or horizon, and with the doors that have keys unlocked."""
+    palette = tuple(map(_unlocked, level.palette))
+    if palette == level.palette and not level.cats and level.rules.horizon is None:
+        return level
+    return replace(level, palette=palette, cats=(), rules=replace(level.rules, horizon=None))
+
+
+def _unlocked(block: Block) -> Block:
+    if block.form == "item":
+        return BLOCKS["air"]
+    return replace(block, matter=Matter.AIR, needs=None) if block.needs else block
 
 
 def with_goal_under(level: Level, cell: Cell) -> Level:

@@ -20,6 +20,7 @@ FASTEST = 60
 class Tally(NamedTuple):
     won: int
     died: int
+    out_of_time: int | None  # in a level with a horizon
     walking: int
     mean_steps: float | None  # once every one has finished
 
@@ -52,10 +53,12 @@ class Crowd:
             self._choose()
 
     def tally(self) -> Tally:
-        won, walking = int(self.solution.mdp.goal[self.states].sum()), int(self.walking.sum())
-        return Tally(
-            won, SIZE - won - walking, walking, None if walking else float(self.steps.mean())
-        )
+        mdp = self.solution.mdp
+        won, walking = int(mdp.goal[self.states].sum()), int(self.walking.sum())
+        late = None if mdp.stops is None else int(mdp.stops[self.states].sum())
+        mean_steps = None if walking else float(self.steps.mean())
+        died = SIZE - won - (late or 0) - walking
+        return Tally(won, died, late, walking, mean_steps)
 
     def poses(self) -> list[Pose]:
         """Those whose move ends the episode shrink away as they make it."""

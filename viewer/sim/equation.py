@@ -8,9 +8,11 @@ import numpy as np
 from valuecraft.agents.bellman import backup, q_sizes, q_values, tidy
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.ties import best_actions
+from valuecraft.viewer.sim import state_text
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.sim.timeline import Moment
 from valuecraft.world.arrays import Floats
+from valuecraft.world.mdp import MDP
 from valuecraft.world.text import number
 
 
@@ -46,6 +48,8 @@ class Equation:
     chosen: str = ""  # the action, if it improves a policy and so gives no value
     is_of_a_policy: bool = False  # so that it has a mean in place of the max
     remark: str = ""
+    context: str = ""  # the state's own, in words
+    clocks_after: str = ""  # what every outcome changes of that
 
 
 def optimal_equation(shown: Solved, state: int) -> Equation:
@@ -129,7 +133,10 @@ def _equation(shown: Solved, state: int, values: Floats, policy: Floats | None) 
         mdp.n_actions,
         mdp.next_state.shape[2],
         is_of_a_policy=policy is not None,
+        context=state_text.context(world, state),
     )
+    if state_text.is_out_of_time(world, state):
+        return replace(equation, remark="It is out of time, so the episode is over.")
     if mdp.terminal[state]:
         return replace(equation, remark="The episode is over here.")
 
@@ -149,11 +156,24 @@ def _equation(shown: Solved, state: int, values: Floats, policy: Floats | None) 
         chance = None if chances is None else float(chances[0, action])
         if chance != 0:
             outcomes = mdp.outcomes(state, action)
-            terms = tuple(Term(p, r, world.name(to), float(values[to])) for p, to, r in outcomes)
+            terms = tuple(
+                Term(p, r, state_text.outcome(world, state, action, which), float(values[to]))
+                for which, (p, to, r) in zip(_possible(part, action), outcomes, strict=True)
+            )
             is_best = chance is None and bool(best[action])
             name, glyph, _ = world.actions[action]
             rows.append(Row(name, glyph, chance, terms, float(q[action]), is_best))
             successors |= {to for _, to, _ in outcomes if to < len(world.cells)}
     if world.ends[state]:
         rows = [rows[0]._replace(action="exit", chance=None)]
-    return replace(equation, rows=tuple(rows), result=float(result), successors=tuple(successors))
+    return replace(
+        equation,
+        rows=tuple(rows),
+        result=float(result),
+        successors=tuple(successors),
+        clocks_after=state_text.clocks_after(world, state) if successors else "",
+    )
+
+
+def _possible(part: MDP, action: int) -> list[int]:
+    return np.flatnonzero(part.possible[0, action]).tolist()

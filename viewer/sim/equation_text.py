@@ -8,6 +8,7 @@ from math import ceil
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.viewer.sim.equation import Equation, Row, Term
+from valuecraft.viewer.sim.state_text import in_full, short
 from valuecraft.viewer.view.panels import (
     BLUE,
     FAINT,
@@ -55,12 +56,24 @@ def bellman(equation: Equation) -> Working:
     outcomes = equation.most_outcomes
     heading = Text((*rule, Run("        "), *result, Run("    "), *remark), SIZE)
     sums, lines = _sums(equation, _by_action, ceil(outcomes / TERMS_ACROSS), *WIDE_LINES)
-    wide = Column((heading, *sums), height=(1 + lines) * LINE)
+    contexts = _contexts(equation)
+    in_a_line = [Text((*contexts[0], Run("      "), *contexts[1]), SIZE)] if contexts else []
+    wide = Column((heading, *in_a_line, *sums), height=(1 + len(in_a_line) + lines) * LINE)
     table = _by_outcome if outcomes > 1 else _by_action
     sums, lines = _sums(equation, table, outcomes, *NARROW_LINES)
-    headings = Text(rule, SIZE), Text(result, SIZE), Text(remark, 16)
-    narrow = Column((*headings, *sums), height=(3 + lines) * LINE)
+    stacked = (Text(words, 16, most_lines=2) for words in contexts)
+    headings = Text(rule, SIZE), Text(result, SIZE), *stacked, Text(remark, 16)
+    narrow = Column((*headings, *sums), height=(len(headings) + lines) * LINE)
     return Working(Either(wide, narrow, 740), (equation.state,), equation.successors)
+
+
+def _contexts(equation: Equation) -> tuple[Phrase, ...]:
+    """The state's own, and then what is true of every outcome, to save saying it in each term."""
+    if not equation.context:
+        return ()
+    own = Run("s has ", FAINT), Run(equation.context, YELLOW)
+    after = Run("every s′ has ", FAINT), Run(equation.clocks_after, BLUE)
+    return own, after if equation.clocks_after and equation.rows else ()
 
 
 def _sums(
@@ -159,7 +172,7 @@ def _product(row: Row, place: int, gamma: float) -> Phrase:
 
 def _named(term: Term) -> Phrase:
     """In the colour of its frame on the ground."""
-    return phrase(f" s′={short(term.name)}", BLUE)
+    return phrase(f" s′={term.name}", BLUE)
 
 
 def _total(row: Row) -> Phrase:
@@ -171,12 +184,8 @@ def marking(world: World, card: Scorecard, state: int) -> Working:
         (phrase("yours", FAINT), phrase(figure(card.guess.values[state], 6))),
         (phrase("right", FAINT), phrase(figure(card.exact.values[state], 6), YELLOW)),
     )
-    title = Text(phrase(f"V({short(world.name(state))})"), 20)
+    title = Text(phrase(f"V({in_full(world, state)})"), 20, most_lines=2)
     return Working(Column((title, Table(rows, SIZE))), (state,))
-
-
-def short(name: str) -> str:
-    return name if len(name) <= 12 else name[:11] + "…"
 
 
 def operand(value: float) -> str:

@@ -77,12 +77,26 @@ def leg_at(move: Move, seconds: float) -> tuple[int, float]:
     return len(move.legs) - 1, 1.0
 
 
+def context_like(old: World, state: int, new: World) -> int:
+    """The context of an edited world that is nearest to a state's."""
+    return int(new.contexts.like(old.contexts)[old.context(state)])
+
+
+def start_like(old: World, start: int, new: World) -> int:
+    """Where episodes begin after an edit."""
+    if start == old.mdp.start:
+        return new.mdp.start
+    state = new.nearest_state(old.cell(start), context_like(old, start, new))
+    return new.mdp.start if state is None or new.ends[state] else state
+
+
 class Playback:
     def __init__(self, world: World, solution: Solution, seed: int | None = None) -> None:
         self.world, self.solution = world, solution
         self.rng = np.random.default_rng(seed)
         self.driver: Driver | None = None
         self.speed = 1.0
+        self.beat: float | None = None  # seconds for every move, to keep in step with another
         self.paused = False
         self.plays_again = True  # once an episode is over
         self.finished_episodes = 0
@@ -121,7 +135,10 @@ class Playback:
     def leg(self) -> tuple[int, float]:
         """Which leg of the move it is on, and how far through that."""
         assert self.move is not None
-        return leg_at(self.move, self.clock if self.act is Act.MOVING else np.inf)
+        if self.act is not Act.MOVING:
+            return leg_at(self.move, np.inf)
+        haste = sum(durations(self.move)) / self.duration if self.beat else 1.0
+        return leg_at(self.move, self.clock * haste)
 
     @property
     def is_slipping(self) -> bool:
@@ -210,9 +227,7 @@ class Playback:
     def _carry_on_from(self, old: World) -> None:
         """The blocks have changed. A move that is still right goes on; else it finds its feet."""
         world, episode, move = self.world, self.episode, self.move
-        start = world.nearest_state(old.cell(episode.start))
-        if start is None or world.ends[start] or episode.start == old.mdp.start:
-            start = world.mdp.start
+        start = start_like(old, episode.start, world)
         resized = world.level.blocks.shape[::2] != old.level.blocks.shape[::2]
         not_off_yet = move is None and world.level.start != old.level.start
         over = self.act is not Act.MOVING and (
@@ -223,7 +238,8 @@ class Playback:
             return
 
         episode.start, cell = start, old.cell(episode.standing)
-        state = world.nearest_state(cell)
+        context = context_like(old, episode.standing, world)
+        state = world.nearest_state(cell, context)
         if move and self.act is Act.MOVING:
             action = world.action_named(ACTIONS[move.meant].name)  # an edit may renumber them
             if state is not None and action is not None and world.mdp.valid[state, action]:
@@ -235,7 +251,7 @@ class Playback:
                         return
             if move.legs[0].kind == "settle" and not move.fatal:
                 cell = move.landing
-                state = world.nearest_state(cell)
+                state = world.nearest_state(cell, context)
         episode.state = episode.standing = start if state is None else state
         landing = (cell[0], VOID, cell[2]) if state is None else world.cell(state)
         if landing != cell or self.act is Act.MOVING:
@@ -245,7 +261,7 @@ class Playback:
 
     def _make(self, move: Move) -> None:
         self.move = move
-        self._begin(Act.MOVING, sum(durations(move)))
+        self._begin(Act.MOVING, self.beat or sum(durations(move)))
 
     def _begin(self, act: Act, duration: float) -> None:
         self.act, self.duration, self.clock = act, duration, 0.0

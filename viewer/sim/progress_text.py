@@ -21,8 +21,9 @@ def progress(
     new: Estimate,
     part: tuple[int, int] | None,
     can_paint: bool,
+    has_contexts: bool,
 ) -> str:
-    """A `part` of a sweep is so many blocks, of so many."""
+    """A `part` of a sweep is so many states, of so many."""
     planner = options.planner
     if planner.step == "Next":
         return _MARKING[new.phase]
@@ -33,7 +34,10 @@ def progress(
         return f"{first} Click a block to turn its arrow." if can_paint else first
     if new.phase == "evaluate":
         return f"Round {new.sweeps}, evaluate: the exact values of this policy."
-    done = "block {:,} of {:,}, in reading order.".format(*part) if part else _changes(old, new)
+    order = "block {:,} of {:,}, in reading order."
+    if has_contexts:
+        order = "state {:,} of {:,}, a context at a time."
+    done = order.format(*part) if part else _changes(old, new)
     if new.phase == "improve":
         return f"Round {new.sweeps}, improve: {done}"
     return f"Sweep {new.sweeps:,}, {'in place' if planner.in_place else 'synchronous'}: {done}"

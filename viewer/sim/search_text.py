@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from valuecraft.viewer.sim.equation_text import SIZE, Working, figure, short
+from valuecraft.viewer.sim.equation_text import SIZE, Working, figure
 from valuecraft.viewer.sim.search_timeline import SearchMoment
+from valuecraft.viewer.sim.state_text import in_full, is_out_of_time, noun
 from valuecraft.viewer.view.field import FLOODED, FRONTIER, LOOKED_AT, WAY
 from valuecraft.viewer.view.panels import (
     BLUE,
@@ -28,8 +29,8 @@ def progress(moment: SearchMoment) -> str:
         return "A goal has come off the frontier, so no way is shorter than this one."
     if moment.place == 0:
         return "Only the start is on the frontier."
-    least = "f" if moment.guesses else "g"
-    return f"It looks at the block with the least {least}, and its neighbours join the frontier."
+    least, one = "f" if moment.guesses else "g", noun(moment.shown.world)
+    return f"It looks at the {one} with the least {least}, and its neighbours join the frontier."
 
 
 def status(moment: SearchMoment, name: Text, words: Text, height: float) -> Either:
@@ -59,7 +60,7 @@ def _key(moment: SearchMoment) -> tuple[tuple[Phrase, Phrase], ...]:
 
 def working(moment: SearchMoment, state: int) -> Working:
     world, search = moment.shown.world, moment.searched.search
-    name, g, h = short(world.name(state)), moment.g[state], search.h[state]
+    name, g, h = in_full(world, state), moment.g[state], search.h[state]
     turns = np.flatnonzero(moment.looked_at == state) + 1
     if len(turns):
         remark, so_far = f"number {turns[0]:,} to be looked at", "the shortest way from the start"
@@ -69,15 +70,19 @@ def working(moment: SearchMoment, state: int) -> Working:
         remark, so_far = "not reached", "no way from the start is known"
     if world.ends[state] and not search.problem.is_goal[state]:
         remark = "an ending, so never stepped on"
+    if is_out_of_time(world, state):
+        remark = "out of time, so never stepped on"
     guess = "no way on to a goal is shorter" if moment.guesses else "Dijkstra makes no guess"
 
     total = Run("f = g + ", YELLOW), Run("h", BLUE), Run(" = ", YELLOW)
     terms = Run(f"{_figure(g)} + "), Run(_figure(h), BLUE), Run(f" = {_figure(g + h)}", YELLOW)
     about_g = Run(f"g = {_figure(g)}"), Run(f": {so_far}", FAINT)
     about_h = Run(f"h = {_figure(h)}", BLUE), Run(f": {guess}", FAINT)
-    f, status, gap = (*total, *terms), phrase(f"Block {name} is {remark}.", FAINT), Run("      ")
-    wide = Text((*f, gap, *status), 20), Text((*about_g, gap, *about_h), SIZE)
-    narrow = Text(f, 22), *(Text(line, SIZE) for line in (about_g, about_h, status))
+    subject = f"Block {name}" if len(world.contexts) == 1 else f"State ({name})"
+    f, status, gap = (*total, *terms), phrase(f"{subject} is {remark}.", FAINT), Run("      ")
+    lines = 1 if len(world.contexts) == 1 else 3
+    wide = Text((*f, gap, *status), 20, most_lines=lines), Text((*about_g, gap, *about_h), SIZE)
+    narrow = Text(f, 22), Text(about_g, SIZE), Text(about_h, SIZE), Text(status, SIZE, lines, lines)
     return Working(Either(Column(wide), Column(narrow), WIDE), (state,))
 
 

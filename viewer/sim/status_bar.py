@@ -4,6 +4,7 @@ from valuecraft.teaching.scene import READINGS, Scene
 from valuecraft.viewer.sim.activities.activity import Activity
 from valuecraft.viewer.sim.equation_text import figure, reward
 from valuecraft.viewer.sim.game import Game
+from valuecraft.viewer.sim.holdings import holdings
 from valuecraft.viewer.sim.tables import odds_in_words
 from valuecraft.viewer.view.heat import Scale
 from valuecraft.viewer.view.panels import FAINT, Column, Legend, Panel, Reading, Row, Text, phrase
@@ -21,6 +22,9 @@ def status_bar(activity: Activity, scene: Scene, scale: Scale | None, names_file
     is_usual = scene.readings is None and not game.display.shows_every_reading
     if is_usual and found.get("success") == Reading("success", "100%"):
         del found["success"]  # which goes without saying
+    if "death" in names:
+        after = names.index("death") + 1
+        names = (*names[:after], "out-of-time", *names[after:])
     readings = [found[name] for name in names if name in found]
     if is_usual and game.playback.speed != 1 and not activity.shows_its_speed:
         readings.append(Reading("speed", f"{game.playback.speed:g}×"))
@@ -34,7 +38,7 @@ def status_bar(activity: Activity, scene: Scene, scale: Scale | None, names_file
         lines.append(Text(phrase("   ·   ".join(small_print), FAINT), 14))
     legend = [Legend(scale)] if scale else []
     heading = Column(tuple(lines), height=44)
-    return Panel("top bar", Row((heading, *legend, *readings), grows=0), ("top",))
+    return Panel("top bar", Row((heading, *holdings(game), *legend, *readings), grows=0), ("top",))
 
 
 def _chosen(activity: Activity, scene: Scene) -> tuple[str, ...]:
@@ -64,6 +68,8 @@ def _other_rules(rules: Rules, shown: tuple[str, ...]) -> list[str]:
         words.append(f"diagonal cost {figure(rules.diagonal_cost, 3)}")
     if rules.wait:
         words.append("can wait")
+    if rules.horizon is not None:
+        words.append(f"horizon {rules.horizon:,}")
     if rules.slip_to != Rules.slip_to:
         words.append("slips stay put" if rules.slip_to == "stay" else "slips go any way")
     return words
@@ -88,6 +94,6 @@ def _readings(game: Game, needs_odds: bool) -> dict[str, Reading]:
             "optimal value", figure(solved.solution.values[episode.start])
         )
     if needs_odds:
-        for label, text in odds_in_words(game.odds()).items():
+        for label, text in odds_in_words(game.odds(), rules.horizon is not None).items():
             readings[label.replace(" ", "-")] = Reading(label, text)
     return readings

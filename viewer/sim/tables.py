@@ -2,10 +2,12 @@
 
 from valuecraft.agents.analysis.odds import Odds
 from valuecraft.teaching.typesetting import with_minus_signs
+from valuecraft.viewer.sim import state_text
 from valuecraft.viewer.sim.crowd import SIZE, Tally
-from valuecraft.viewer.sim.equation_text import figure, maths, reward, short
+from valuecraft.viewer.sim.equation_text import figure, maths, reward
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.sim.state_text import OUT_OF_TIME, short
 from valuecraft.viewer.view.panels import (
     FAINT,
     WHITE,
@@ -37,20 +39,35 @@ def ledger(game: Game, hides_answer: bool = False) -> Widget:
     start = "?" if hides_answer else figure(game.shown.solution.values[episode.start])
     value = f"V({short(world.name(episode.start))}) = {start}"
     table = Column((_figures(rows, 16),), height=21 * (LEDGER_ROWS + 1))
-    return Column(
-        (Text(maths("Ledger: Σ reward × γ^{t}"), 19), table, Text(phrase(value, YELLOW), align=1))
-    )
+    title, total_line = maths("Ledger: Σ reward × γ^{t}"), Text(phrase(value, YELLOW), align=1)
+    if not (context := state_text.context(world, episode.start)):
+        return Column((Text(title, 19), table, total_line))
+    began = Text(phrase(f"with {context}", FAINT), 15, most_lines=2, align=1)
+    return Column((Text(title, 19), table, Text(phrase(_ending(game)), 16), total_line, began))
+
+
+def _ending(game: Game) -> str:
+    """One that the rewards alone do not explain."""
+    episode = game.playback.episode
+    if episode.moves and episode.moves[-1].caught:
+        return "Caught by a cat, which is a death."
+    if state_text.is_out_of_time(game.world, episode.state):
+        return "Out of time, which is no death."
+    return ""
 
 
 def tally(counted: Tally, exact: Odds | None) -> Widget:
-    chances, never = odds_in_words(exact), "…"
+    has_horizon = counted.out_of_time is not None
+    chances, never = odds_in_words(exact, has_horizon), "…"
     if exact:
         always_ends = exact.steps is not None
         never = _percent(0 if always_ends else max(0.0, 1 - exact.success - exact.death))
     steps = "–" if counted.mean_steps is None else figure(counted.mean_steps)
+    late = [(OUT_OF_TIME, str(counted.out_of_time), chances[OUT_OF_TIME])] if has_horizon else []
     rows = (
         ("reached a goal", str(counted.won), chances["success"]),
         ("died", str(counted.died), chances["death"]),
+        *late,
         ("still walking", str(counted.walking), never),
         ("mean steps", steps, chances["mean steps"]),
     )
@@ -60,9 +77,10 @@ def tally(counted: Tally, exact: Odds | None) -> Widget:
 def comparison(before: Solved | None, after: Solved) -> Widget:
     if before is None:
         return Column((Text(phrase("Make an edit to compare.", FAINT)),), height=115)
+    has_horizon = any(each.world.mdp.stops is not None for each in (before, after))
     old, new = (
         {"value": figure(each.solution.values[each.world.mdp.start])}
-        | odds_in_words(each.solution.odds)
+        | odds_in_words(each.solution.odds, has_horizon)
         for each in (before, after)
     )
     return _compared(
@@ -70,11 +88,16 @@ def comparison(before: Solved | None, after: Solved) -> Widget:
     )
 
 
-def odds_in_words(exact: Odds | None) -> dict[str, str]:
-    if exact is None:
-        return dict.fromkeys(("success", "death", "mean steps"), "…")
-    steps = "∞" if exact.steps is None else figure(exact.steps)
-    return {"success": _percent(exact.success), "death": _percent(exact.death), "mean steps": steps}
+def odds_in_words(exact: Odds | None, has_horizon: bool) -> dict[str, str]:
+    words = dict.fromkeys(("success", "death", OUT_OF_TIME, "mean steps"), "…")
+    if exact is not None:
+        neither = 0 if exact.steps is None else round(1 - exact.success - exact.death, 12)
+        words["success"], words["death"] = _percent(exact.success), _percent(exact.death)
+        words[OUT_OF_TIME] = _percent(max(0, neither))
+        words["mean steps"] = "∞" if exact.steps is None else figure(exact.steps)
+    if not has_horizon:
+        del words[OUT_OF_TIME]
+    return words
 
 
 def _percent(chance: float) -> str:

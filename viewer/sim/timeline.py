@@ -137,6 +137,7 @@ class Timeline:
         charted = np.linspace(0, self.place, min(self.place + 1, CHART_POINTS)).astype(int)
         has_chart = self.exact is not None and self.options.planner.step != "Next"
         part = (self.cells, len(self.order)) if self.cells else None
+        can_paint, has_contexts = self.evaluated is not None, len(self.solved.world.contexts) > 1
         return Moment(
             self.solved.showing(Solution(mdp, self.options, new)),
             self.place,
@@ -149,7 +150,7 @@ class Timeline:
             self.evaluated,
             self.exact,
             tuple(self.errors[place] for place in charted) if has_chart else (),
-            progress_text.progress(self.options, earlier, new, part, self.evaluated is not None),
+            progress_text.progress(self.options, earlier, new, part, can_paint, has_contexts),
         )
 
     def _partial(self, old: Estimate, new: Estimate) -> Estimate:

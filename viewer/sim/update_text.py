@@ -4,8 +4,9 @@ from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.table import Learner
 from valuecraft.agents.learners.td import UNDECIDED
 from valuecraft.agents.learners.train import Learned
-from valuecraft.viewer.sim.equation_text import LINE, SIZE, Working, figure, maths, operand, short
+from valuecraft.viewer.sim.equation_text import LINE, SIZE, Working, figure, maths, operand
 from valuecraft.viewer.sim.practice import LearnedMove
+from valuecraft.viewer.sim.state_text import in_full, is_out_of_time, result_of
 from valuecraft.viewer.view.panels import (
     BLUE,
     FAINT,
@@ -27,13 +28,11 @@ from valuecraft.world.world import World
 
 
 def beliefs(world: World, card: Scorecard, state: int) -> Working:
-    learned, exact, name = card.guess, card.exact, short(world.name(state))
+    learned, exact, name = card.guess, card.exact, in_full(world, state)
     assert isinstance(learned, Learned)
     if learned.mdp.terminal[state]:
-        return _working(
-            _with_room_kept(world, _line(phrase(f"V({name}) = 0. The episode is over here."))),
-            (state,),
-        )
+        why = "It is out of time" if is_out_of_time(world, state) else "The episode is over here"
+        return _working(_with_room_kept(world, _line(phrase(f"V({name}) = 0. {why}."))), (state,))
     actions = learned.mdp.actions(state)
     rows = tuple(
         (
@@ -75,8 +74,8 @@ def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise
         led = "slipped on the spot, to" if taken == WAIT else f"slipped {taken.name} to"
     told = (
         Run(f"{why}: {_equals('a', ACTIONS[move.meant].name)}", PINK if move.exploring else YELLOW),
-        Run(f" from {_equals('s', short(world.name(move.state)))} {led} "),
-        Run(_equals("s′", short(world.name(move.next_state))), BLUE),
+        Run(f" from {_equals('s', in_full(world, move.state))} {led} "),
+        Run(_equals("s′", result_of(world, move)), BLUE),
         Run(f", and paid {_equals('r', figure(move.reward))}."),
     )
     rest = _monte_carlo(update) if learner.waits_for_the_end else _one_step(world, learner, update)
@@ -129,13 +128,13 @@ def _equals(symbol: str, text: str) -> str:
 
 
 def _line(words: Phrase) -> Text:
-    return Text(words, SIZE, most_lines=4)
+    return Text(words, SIZE, most_lines=6)
 
 
 def _with_room_kept(world: World, *lines: Widget) -> Either:
     """For the most that is ever said, so that the level stays still."""
-    rows = max(4, len(world.actions))
-    wide, narrow = (1 + rows) * LINE, (11 + rows // 2) * LINE
+    rows, facts = max(4, len(world.actions)), len(world.contexts.facts)
+    wide, narrow = (1 + rows + bool(facts)) * LINE, (11 + rows // 2 + min(facts, 2)) * LINE
     return Either(Column(lines, height=wide), Column(lines, height=narrow), 900)
 
 

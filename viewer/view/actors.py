@@ -9,7 +9,7 @@ from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.blocks import Block, Cell
 from valuecraft.world.world import Move, World
 
-Ending = Literal["explodes", "burns", "sinks", "crashes"]
+Ending = Literal["explodes", "burns", "sinks", "crashes", "bolts", "fades"]
 
 
 class Burst(NamedTuple):

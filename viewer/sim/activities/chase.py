@@ -6,7 +6,7 @@ from math import radians
 
 from valuecraft.viewer.jobs import Job
 from valuecraft.viewer.sim.activities.activity import Activity, Group
-from valuecraft.viewer.sim.arena import Approaches, Arena
+from valuecraft.viewer.sim.arena import Approaches, Arena, without_facts
 from valuecraft.viewer.sim.brush import LOWER, RAISE, Brush
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
 from valuecraft.viewer.sim.game import Game
@@ -59,6 +59,8 @@ class Chase(Activity):
         game.playback.paused = False
         game.restart()
         game.left_unsaved = "what was built in the chase"
+        if game.world.without_facts:
+            game.display.say("A chase has no keys, coins, cats or horizon. Locked doors are open.")
         if max(self.level.blocks.shape[::2]) > WIDEST_IN_FULL and not game.rig.following:
             game.rig.toggle_following()
             self._has_closed_in = True
@@ -74,7 +76,7 @@ class Chase(Activity):
     def _clear(self) -> None:
         """Whatever was built in the last chase goes."""
         self._began_with = self.game.document.history.level
-        self._history = History(self._began_with)
+        self._history = History(without_facts(self._began_with))
         self._arena: Job[Arena] = Job(self.game.host.workers)
         self._ways: Job[Approaches] = Job(self.game.host.workers)
         self.runner: Player | None = None

@@ -44,6 +44,9 @@ class Homework(Activity):
     def panels(self) -> list[Panel]:
         words = "Your own values steer the Creeper, and every one of them is right."
         if wrong := int(self.card.wrong_values.sum()):
-            found = f"{counted(wrong, 'block')}, in red, {'is' if wrong == 1 else 'are'} wrong"
+            verb = "is" if wrong == 1 else "are"
+            found = f"{counted(wrong, 'block')}, in red, {verb} wrong"
+            if len(self.game.world.contexts) > 1:
+                found = f"Over all contexts, {counted(wrong, 'state')} {verb} wrong, and in red"
             words = f"Your own values steer the Creeper. {found}: point at one to compare."
         return [Panel("caption", Text(phrase(words), most_lines=3, align=0.5), ("bottom",))]

@@ -14,6 +14,7 @@ from valuecraft.viewer.sim.equation import planner_equation
 from valuecraft.viewer.sim.equation_text import Working
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.planner_choice import PlannerChoice
+from valuecraft.viewer.sim.playback import start_like
 from valuecraft.viewer.sim.search_timeline import SearchMoment, SearchTimeline
 from valuecraft.viewer.sim.sliders import RuleSliders
 from valuecraft.viewer.sim.solved import Solved
@@ -97,13 +98,10 @@ class Lab(Activity):
     @property
     def _start(self) -> int:
         """After an edit, the Creeper is in the last world until the planner has caught up."""
-        old, new, start = (
-            self.game.world,
-            self.game.live.solved.world,
-            self.game.playback.episode.start,
+        game = self.game
+        return game.cache(start_like)(
+            game.world, game.playback.episode.start, game.live.solved.world
         )
-        state = None if start == old.mdp.start else new.nearest_state(old.cell(start))
-        return new.mdp.start if state is None or new.ends[state] else state
 
     def enter(self) -> None:
         if self.has_a_planner:

@@ -20,6 +20,7 @@ from valuecraft.viewer.sim.playback import Playback
 from valuecraft.viewer.sim.racers import Pack, Racer, Score
 from valuecraft.viewer.sim.sliders import RuleSliders
 from valuecraft.viewer.sim.solved import Solved
+from valuecraft.viewer.sim.state_text import noun
 from valuecraft.viewer.sim.tables import odds_in_words
 from valuecraft.viewer.view.actors import Actors
 from valuecraft.viewer.view.field import Field
@@ -43,6 +44,7 @@ from valuecraft.world.text import counted
 WIDTH = 340
 CLUTTER = frozenset({"values", "arrows"})  # overlays that would bury the racers
 APART = 0.22  # blocks from the middle, so that two on one block can both be seen
+BEAT = 0.6  # seconds for a move among cats, so that both meet the same cats
 
 
 class Team(NamedTuple):
@@ -96,6 +98,7 @@ class Race(Activity):
     def leave(self) -> None:
         self.game.display.overlays |= self._put_away
         self.game.playback.plays_again, self.contest = True, None
+        self.game.playback.beat = None
 
     def advance(self, seconds: float) -> None:
         game, own = self.game, self.game.playback
@@ -130,6 +133,7 @@ class Race(Activity):
             return
         searching, optimal = ready.sides
         rival = Playback(ready.solved.world, searching.solution, int(self._rng.integers(2**63)))
+        rival.beat = self.game.playback.beat = BEAT if ready.solved.world.level.cats else None
         self.racers = [Racer(ready, searching, rival), Racer(ready, optimal, self.game.playback)]
 
     @property
@@ -193,7 +197,7 @@ class Race(Activity):
         odds = [side.odds for side in ready.sides] if ready else [None, None]
         plans = ["the shortest way, as if nothing slipped", "the highest expected return"]
         if self.wants_crowds:
-            looked_at = counted(ready.looked_at, "block") if ready else "…"
+            looked_at = counted(ready.looked_at, noun(self.game.world)) if ready else "…"
             plans = [
                 f"{SIZE} first searches look at {looked_at}",
                 "one set of values for them all",
@@ -221,7 +225,7 @@ def _with_ways(lens: fields.Lens, ready: Contest) -> Field:
 
 
 def _card(team: Team, plan: str, score: Score, exact: Odds | None) -> Widget:
-    chances = odds_in_words(exact)
+    chances = odds_in_words(exact, has_horizon=False)
     steps = "–" if score.mean_steps is None else figure(score.mean_steps, 3)
     rows = (
         ("arrived", f"{score.won:,} of {score.runs:,}", chances["success"]),
