@@ -8,6 +8,7 @@ import numpy as np
 from valuecraft.world.arrays import Bools, Ints
 from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
 from valuecraft.world.compass import COMPASS
+from valuecraft.world.facts.table import PICKUPS
 from valuecraft.world.graph import NEVER, Graph, Search
 from valuecraft.world.level import Level
 from valuecraft.world.moves import walks_under
@@ -94,7 +95,7 @@ def without_facts(level: Level) -> Level:
 
 
 def _unlocked(block: Block) -> Block:
-    if block.form == "item":
+    if any(block.name == pickup.block for pickup in PICKUPS):
         return BLOCKS["air"]
     return replace(block, matter=Matter.AIR, needs=None) if block.needs else block
 

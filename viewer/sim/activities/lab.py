@@ -42,7 +42,7 @@ class Lab(Activity):
     about = "Step through the planners, and slide the rules"
     key, shortcuts = "w", tuple("12345678")
     gestures = {"Point": "A block's equation", "Click": "Turn a policy's arrow"}  # noqa: RUF012
-    bar = ("Method", "Back", "Cell", "Sweep", "Play", "Pause", "Values")
+    bar = ("Method", "Back", "Cell", "Sweep", "Play", "Pause", "Values", "Context")
     readings = ("gamma", "value", "success")
     writes_out = True
 
@@ -52,6 +52,7 @@ class Lab(Activity):
         self.choice = PlannerChoice(timeline.options if timeline else SolverOptions(), game.world)
         self.stepper = Stepper(game.host.workers, timeline, self._release_the_creeper)
         self._begun_on = game.live.solved
+        self._last_updated: int | None = None  # whose context it has put on show
         self._begun_from = timeline.start if isinstance(timeline, SearchTimeline) else None
 
     @classmethod
@@ -112,6 +113,7 @@ class Lab(Activity):
 
     def leave(self) -> None:
         self.sliders.stop_searching()
+        self._show_context_of(None)
         if self.has_a_planner:
             self.stepper.pause()
             self._release_the_creeper()
@@ -120,6 +122,17 @@ class Lab(Activity):
         if self.has_a_planner and self._is_out_of_date:
             self._revise(self.choice)
         self.stepper.advance(seconds * self.game.playback.speed)
+        moment, is_found = self.stepper.moment, self.search and self.search.is_last
+        self._show_context_of(moment.updated if moment and not is_found else None)
+
+    def _show_context_of(self, updated: int | None) -> None:
+        """Only as a step is made, so that between steps the user can look at any other."""
+        game, world = self.game, self.shown.world
+        if updated != self._last_updated and len(world.contexts) > 1:
+            game.show(self.shown)  # first, since an edit renumbers the contexts
+            context = None if updated is None else world.context(updated)
+            game.chosen_context = None if context == game.own_context else context
+        self._last_updated = updated
 
     # What the user can do.
 

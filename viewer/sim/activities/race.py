@@ -40,6 +40,7 @@ from valuecraft.viewer.view.panels import (
 )
 from valuecraft.world.arrays import Floats
 from valuecraft.world.text import counted
+from valuecraft.world.world import World
 
 WIDTH = 340
 CLUTTER = frozenset({"values", "arrows"})  # overlays that would bury the racers
@@ -99,6 +100,8 @@ class Race(Activity):
         self.game.display.overlays |= self._put_away
         self.game.playback.plays_again, self.contest = True, None
         self.game.playback.beat = None
+        if self.packs:
+            self.game.start_from(self.game.playback.episode.start)
 
     def advance(self, seconds: float) -> None:
         game, own = self.game, self.game.playback
@@ -120,6 +123,9 @@ class Race(Activity):
         for pack in self.packs:
             own.restart(ready.start)  # out of sight, it waits
             pack.advance(0 if own.paused else seconds * own.speed)
+        if self.packs and game.world.contexts.clocks:  # but keeps their time, for the cats to go by
+            moves = max(pack.crowd.moves for pack in self.packs)
+            own.episode.standing = game.cache(_later)(game.world, ready.start, moves)
         may_go_on = not own.paused or own.steps_owed
         if is_restarted or (may_go_on and all(each.is_finished for each in self.runners)):
             for each in self.runners:
@@ -174,7 +180,7 @@ class Race(Activity):
         if not self.racers:
             return actors
         game, playback = self.game, self.racers[0].playback
-        goals = game.world.cells[game.shown.survey.goals[: len(actors.players)]]
+        goals = game.world.plain.cells[game.shown.survey.goals[: len(actors.players)]]
         rival = actors_of(playback, goals, facing_camera, game.display.time)
         if ending_of(playback) == "explodes" and playback.progress < 1:
             actors = replace(actors, players=rival.players)  # whom its blast throws
@@ -211,6 +217,18 @@ class Race(Activity):
 
     def carried_to(self, scene: Scene) -> Scene:
         return replace(scene, race=True, overlays=scene.overlays | self._put_away)
+
+
+def _later(world: World, state: int, moves: int) -> int:
+    """A state like this one, but that the clocks have gone on by so many moves."""
+    contexts = world.contexts
+    values = contexts.values(world.context(state))
+    for clock in contexts.clocks:
+        for _ in range(moves):
+            values[clock] = clock.after(values[clock])
+    context = contexts.with_values(values)
+    later = None if context is None else world.nearest_state(world.cell(state), context)
+    return state if later is None else later
 
 
 def _dressed(actors: Actors, team: Team, aside: Floats) -> Actors:
