@@ -13,7 +13,7 @@ from valuecraft.viewer.sim.search_timeline import searched_from
 from valuecraft.viewer.sim.solved import Solved
 from valuecraft.world.arrays import Bools, Ints
 from valuecraft.world.graph import Graph
-from valuecraft.world.mdp import MDP
+from valuecraft.world.world import NO_STATE, World
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Contest:
 def contest(solved: Solved, start: int, is_of_crowds: bool, seed: int | None) -> Contest:
     mdp = solved.world.mdp
     searched = searched_from(start, mdp, "a-star")
-    starts = _scattered(mdp, start, seed) if is_of_crowds else np.array([start])
+    starts = _scattered(solved.world, start, seed) if is_of_crowds else np.array([start])
     problem, h = searched.search.problem, searched.search.h
     looked_at = sum(len(search_from(each, problem, h).looked_at) for each in starts.tolist())
     from_there = replace(mdp, starts=np.bincount(starts, minlength=mdp.n_states) / len(starts))
@@ -53,8 +53,17 @@ def contest(solved: Solved, start: int, is_of_crowds: bool, seed: int | None) ->
     return Contest(solved, start, starts, (side(searched), side(solved.solution)), looked_at)
 
 
-def _scattered(mdp: MDP, start: int, seed: int | None) -> Ints:
-    """All over the part of the level that the Creeper could walk to, as evenly as they go."""
-    reached = Graph.of(mdp).reached_from(np.arange(mdp.n_states) == start)
-    states = np.flatnonzero(reached & ~mdp.terminal) if not mdp.terminal[start] else [start]
+def _scattered(world: World, start: int, seed: int | None) -> Ints:
+    """All over the part of the level that the Creeper could walk to, as evenly as they go.
+
+    All are in the start's context, and so where it could walk without taking anything.
+    """
+    mdp, contexts, context = world.mdp, world.contexts, world.context(start)
+    if mdp.terminal[start]:
+        return np.full(SIZE, start)
+    is_reached = Graph.of(mdp).reached_from(np.arange(mdp.n_states) == start)
+    reached = np.flatnonzero(is_reached[: len(world.cells)])
+    holds_the_same = (contexts.context_of[reached] - context) % len(contexts.holdings) == 0
+    states = contexts.states[context, np.unique(contexts.place_of[reached[holds_the_same]])]
+    states = states[(states != NO_STATE) & ~mdp.terminal[states]]
     return np.resize(np.random.default_rng(seed).permutation(states), SIZE)

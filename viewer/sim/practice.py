@@ -81,7 +81,7 @@ class Practice:
         if solved.world.mdp.n_states > MOST_STATES:
             raise InputError(f"The window can show learning in up to {MOST_STATES:,} states.")
         self.solved, self.method, self.seed = solved, learner_options.method, learner_options.seed
-        self.max_steps = learner_options.max_steps
+        self.max_steps, self.sees = learner_options.max_steps, learner_options.sees
         given = {name: getattr(learner_options, name) for name in (*USUAL, "planning_steps")}
         self.dials = USUAL | {name: value for name, value in given.items() if value is not None}
         self.pace, self.steering = USUAL_PACE, False
@@ -92,7 +92,7 @@ class Practice:
         alpha, epsilon, planning_steps = self.dials.values()
         return LearnerOptions(
             self.method, 0, alpha, epsilon, self.seed,
-            max_steps=self.max_steps, planning_steps=int(planning_steps),
+            max_steps=self.max_steps, planning_steps=int(planning_steps), sees=self.sees,
         )  # fmt: skip
 
     @property
@@ -120,6 +120,8 @@ class Practice:
         if self.steering:
             or_pad = ", or the pad" if needs_a_pad(self.solved.world) else ""
             return f"Steer with the arrow keys{or_pad}. It learns from your moves."
+        if self.sees == "position":
+            return "It is told only its position, so each block has the same Q in every context."
         return "It can't see the level. It knows only the steps that it has tried."
 
     @property
@@ -157,6 +159,10 @@ class Practice:
     def next_method(self) -> None:
         methods = list(LEARNERS)
         self.choose(methods[(methods.index(self.method) + 1) % len(methods)])
+
+    def toggle_sight(self) -> None:
+        self.sees = "position" if self.sees == "state" else "state"
+        self.forget()
 
     def toggle_steering(self) -> None:
         self.steering = not self.steering

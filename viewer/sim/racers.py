@@ -16,18 +16,21 @@ class Score(NamedTuple):
     runs: int = 0  # that are over
     won: int = 0
     died: int = 0
+    out_of_time: int = 0
     steps: int = 0
 
     def plus(self, side: Side, states: Ints, steps: Ints) -> "Score":
         """With any of these Creepers whose run is over."""
         mdp, is_over = side.solution.mdp, _is_over(side, states, steps)
         won, ended = mdp.goal[states].sum(), mdp.terminal[states].sum()
-        more = is_over.sum(), won, ended - won, steps[is_over].sum()
+        late = 0 if mdp.stops is None else mdp.stops[states].sum()
+        more = is_over.sum(), won, ended - won - late, late, steps[is_over].sum()
         return Score(*np.add(self, more).tolist())
 
     @property
     def mean_steps(self) -> float | None:
-        return self.steps / self.runs if self.won + self.died == self.runs > 0 else None
+        ended = self.won + self.died + self.out_of_time
+        return self.steps / self.runs if ended == self.runs > 0 else None
 
 
 class Racer:

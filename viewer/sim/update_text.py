@@ -6,7 +6,7 @@ from valuecraft.agents.learners.td import UNDECIDED
 from valuecraft.agents.learners.train import Learned
 from valuecraft.viewer.sim.equation_text import LINE, SIZE, Working, figure, maths, operand
 from valuecraft.viewer.sim.practice import LearnedMove
-from valuecraft.viewer.sim.state_text import in_full, is_out_of_time, result_of
+from valuecraft.viewer.sim.state_text import in_full, is_out_of_time, result_of, short
 from valuecraft.viewer.view.panels import (
     BLUE,
     FAINT,
@@ -56,7 +56,9 @@ def beliefs(world: World, card: Scorecard, state: int) -> Working:
     return _working(_with_room_kept(world, _line(title), table), (state,))
 
 
-def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise: str) -> Working:
+def latest(
+    world: World, learner: Learner, update: LearnedMove | None, otherwise: str, sees: str
+) -> Working:
     rule = phrase(f"Q(s, a) ← Q(s, a) + α [{learner.target} − Q(s, a)]")
     if update is None:
         advice = "Point at a block to compare what it believes with the exact answer."
@@ -72,10 +74,16 @@ def latest(world: World, learner: Learner, update: LearnedMove | None, otherwise
     led, taken = "led to", ACTIONS[move.direction]
     if move.slipped:
         led = "slipped on the spot, to" if taken == WAIT else f"slipped {taken.name} to"
+    here, there = in_full(world, move.state), result_of(world, move)
+    if sees == "position":  # its s is no more than that
+        here = short(world.name(move.state))
+        there = there if world.mdp.terminal[move.next_state] else short(world.name(move.next_state))
+    elif world.contexts.facts:
+        here, there = f"({here})", f"({there})"
     told = (
         Run(f"{why}: {_equals('a', ACTIONS[move.meant].name)}", PINK if move.exploring else YELLOW),
-        Run(f" from {_equals('s', in_full(world, move.state))} {led} "),
-        Run(_equals("s′", result_of(world, move)), BLUE),
+        Run(f" from {_equals('s', here)} {led} "),
+        Run(_equals("s′", there), BLUE),
         Run(f", and paid {_equals('r', figure(move.reward))}."),
     )
     rest = _monte_carlo(update) if learner.waits_for_the_end else _one_step(world, learner, update)

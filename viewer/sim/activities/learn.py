@@ -137,17 +137,23 @@ class Learn(Activity):
             return self.game.cache(update_text.beliefs)(self.game.world, card, state)
         practice = self.practice
         return self.game.cache(update_text.latest)(
-            practice.solved.world, practice.learner, practice.update, practice.waiting_for
+            practice.solved.world,
+            practice.learner,
+            practice.update,
+            practice.waiting_for,
+            practice.sees,
         )
 
     def panels(self) -> list[Panel]:
         practice = self.practice
         done = counted(practice.episodes, "episode")
+        sight = [self._sight_button()] if len(self.game.world.contexts) > 1 else []
         curve = Column(
             (
                 Text(phrase(practice.learner.label, YELLOW), 19),
                 Text((Run(done), Run(f",  {counted(practice.total_steps, 'step')}", FAINT)), 16),
                 self.game.cache(charts.returns)(tuple(practice.curve), practice.optimal),
+                *sight,
             )
         )
         speed, rate = practice.pace
@@ -174,6 +180,16 @@ class Learn(Activity):
             pad = steering.pad(self.game.world, self.game.rig.orbit, self._steer)
             panels.append(Panel("pad", pad, ("under", *SIDES[::-1]), 220))
         return panels
+
+    def _sight_button(self) -> Button:
+        is_partial = self.practice.sees == "position"
+        return Button(
+            "Sees",
+            self.practice.toggle_sight,
+            "Begin again, told the whole state or only its position",
+            is_lit=is_partial,
+            label="Sees only its position" if is_partial else "Sees the whole state",
+        )
 
     def _drag_speed(self, fraction: float) -> None:
         self.practice.pace = PACES[round(fraction * (len(PACES) - 1))]
@@ -241,7 +257,9 @@ class Learn(Activity):
 
     def lesson_keys(self) -> dict[str, object]:
         practice, options = self.practice, self.practice.learner_options
+        sees = {} if practice.sees == LearnerOptions.sees else {"sees": practice.sees}
         return {
+            **sees,
             "method": practice.method,
             "episodes": min(practice.runner.at.episode, 1_000_000),
             **{name: getattr(options, name) for name in practice.dials},

@@ -20,7 +20,7 @@ from valuecraft.viewer.sim.playback import Playback
 from valuecraft.viewer.sim.racers import Pack, Racer, Score
 from valuecraft.viewer.sim.sliders import RuleSliders
 from valuecraft.viewer.sim.solved import Solved
-from valuecraft.viewer.sim.state_text import noun
+from valuecraft.viewer.sim.state_text import OUT_OF_TIME, noun
 from valuecraft.viewer.sim.tables import odds_in_words
 from valuecraft.viewer.view.actors import Actors
 from valuecraft.viewer.view.field import Field
@@ -208,7 +208,8 @@ class Race(Activity):
                 f"{SIZE} first searches look at {looked_at}",
                 "one set of values for them all",
             ]
-        return Column(tuple(map(_card, TEAMS, plans, scores, odds)))
+        card = partial(_card, self.game.world.level.rules.horizon is not None)
+        return Column(tuple(map(card, TEAMS, plans, scores, odds)))
 
     # What outlasts it.
 
@@ -242,14 +243,14 @@ def _with_ways(lens: fields.Lens, ready: Contest) -> Field:
     return fields.ways(lens, ready.solved, ways)
 
 
-def _card(team: Team, plan: str, score: Score, exact: Odds | None) -> Widget:
-    chances = odds_in_words(exact, has_horizon=False)
+def _card(has_horizon: bool, team: Team, plan: str, score: Score, exact: Odds | None) -> Widget:
+    chances = odds_in_words(exact, has_horizon)
     steps = "–" if score.mean_steps is None else figure(score.mean_steps, 3)
-    rows = (
-        ("arrived", f"{score.won:,} of {score.runs:,}", chances["success"]),
-        ("died", f"{score.died:,} of {score.runs:,}", chances["death"]),
-        ("mean steps", steps, chances["mean steps"]),
-    )
+    endings = [("arrived", score.won, "success"), ("died", score.died, "death")]
+    if has_horizon:
+        endings.append((OUT_OF_TIME, score.out_of_time, OUT_OF_TIME))
+    rows = [(name, f"{count:,} of {score.runs:,}", chances[key]) for name, count, key in endings]
+    rows.append(("mean steps", steps, chances["mean steps"]))
     heading = (), phrase("counted", FAINT), phrase("exact", FAINT)
     body = (
         (phrase(name, FAINT), phrase(one), phrase(other, team.ink)) for name, one, other in rows
