@@ -20,9 +20,9 @@ FASTEST = 60
 class Tally(NamedTuple):
     won: int
     died: int
-    out_of_time: int | None  # in a level with a horizon
     walking: int
     mean_steps: float | None  # once every one has finished
+    out_of_time: int | None  # in a level with a horizon
 
 
 class Crowd:
@@ -58,7 +58,7 @@ class Crowd:
         late = None if mdp.stops is None else int(mdp.stops[self.states].sum())
         mean_steps = None if walking else float(self.steps.mean())
         died = SIZE - won - (late or 0) - walking
-        return Tally(won, died, late, walking, mean_steps)
+        return Tally(won, died, walking, mean_steps, late)
 
     def poses(self) -> list[Pose]:
         """Those whose move ends the episode shrink away as they make it."""
