@@ -37,7 +37,7 @@ class MethodChoice:
     final_epsilon: float | None = None
     max_steps: int | None = None
     planning_steps: int | str | None = None  # text is a list, for curves to compare
-    sees: str | None = None
+    sees: str | None = None  # and so may this be
 
     def solver_options(self, world: World) -> SolverOptions:
         policy = None if self.policy is None else load_policy(world, self.policy)
@@ -67,15 +67,16 @@ class MethodChoice:
         return None
 
     def learners_to_compare(self) -> list[LearnerOptions]:
-        """One for each method listed, and for Dyna-Q one for each number of planning steps."""
+        """One for each method listed, each thing that it sees, and each of Dyna-Q's numbers."""
         listed = [] if self.planning_steps is None else words(str(self.planning_steps))
         counts = [int(word) if word.isdecimal() else word for word in listed]
         planning = [method for method, learner in LEARNERS.items() if learner.plans]
         methods = words(self.method) or (planning if counts else ["q-learning", "sarsa"])
         episodes = PLOTTED_EPISODES if self.episodes is None else max(self.episodes, 1)
         return [
-            self._learner(method=method, episodes=episodes, planning_steps=count)
+            self._learner(method=method, episodes=episodes, planning_steps=count, sees=sees)
             for method in dict.fromkeys(methods)
+            for sees in dict.fromkeys(words(self.sees) or [LearnerOptions.sees])
             for count in (counts if counts and method in planning else [None])
         ]
 

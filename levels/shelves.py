@@ -21,6 +21,7 @@ SHELVES = {
     "More than a place": {
         "key-and-door": Listing(OURS, "With the key in hand, the same block has another value."),
         "coin-run": Listing(OURS, "A coin pays once, so the state must remember it."),
+        "coin-farm": Listing(OURS, "A reward that can be collected again is farmed for ever."),
         "cat-patrol": Listing(OURS, "The best move depends on where the cat is."),
         "against-the-clock": Listing(OURS, "The less time is left, the more risk is worth taking."),
     },

@@ -8,10 +8,11 @@ from valuecraft.agents.analysis.odds import Odds
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.solve import Searched, Solution
 from valuecraft.levels.schema import quote, suggest
+from valuecraft.teaching.state_names import state_named
 from valuecraft.teaching.typesetting import with_minus_signs
 from valuecraft.world.errors import InputError, ValuecraftError
 from valuecraft.world.text import number, percent
-from valuecraft.world.world import NO_STATE, World
+from valuecraft.world.world import World
 
 _BLANK = re.compile(r"\{([A-Za-z_-]+)((?: [^{} ]+)*)\}")
 SWEEPERS, SEARCHES = ("value-iteration", "in-place", "policy-iteration"), ("dijkstra", "a-star")
@@ -26,6 +27,7 @@ class Facts(NamedTuple):
     shown: Solution
     exact: Solution
     start: int
+    context: str  # the name of the one that a block is in, unless its blank gives another
     odds: Callable[[Solution], Odds]  # from the start
     solved_by: Callable[[str], Solution]  # a method
     episodes: int = 0
@@ -33,7 +35,7 @@ class Facts(NamedTuple):
 
 
 class Blank(NamedTuple):
-    block: int  # the start, if none is named
+    state: int  # the start, if none is named
     action: int | None
     method: str | None
 
@@ -59,7 +61,7 @@ def _search(facts: Facts, blank: Blank) -> Searched:
 
 
 def _actions(facts: Facts, blank: Blank) -> str:
-    arrows = zip(facts.world.actions, facts.shown.arrows[blank.block], strict=True)
+    arrows = zip(facts.world.actions, facts.shown.arrows[blank.state], strict=True)
     return " or ".join(action.name for action, is_on in arrows if is_on) or "nowhere"
 
 
@@ -68,9 +70,9 @@ def _worth(facts: Facts, _: Blank) -> str:
 
 
 FIGURES: dict[str, Callable[[Facts, Blank], str]] = {
-    "value": lambda facts, at: _number(_solution(facts, at).values[at.block]),
-    "optimal": lambda facts, at: _number(facts.exact.values[at.block]),
-    "q": lambda facts, at: _number(facts.shown.q[at.block, at.action or 0]),
+    "value": lambda facts, at: _number(_solution(facts, at).values[at.state]),
+    "optimal": lambda facts, at: _number(facts.exact.values[at.state]),
+    "q": lambda facts, at: _number(facts.shown.q[at.state, at.action or 0]),
     "action": _actions,
     "success": lambda facts, at: percent(_odds(facts, at).success),
     "death": lambda facts, at: percent(_odds(facts, at).death),
@@ -78,6 +80,7 @@ FIGURES: dict[str, Callable[[Facts, Blank], str]] = {
     "gamma": lambda facts, _: _number(facts.world.level.rules.gamma),
     "slip": lambda facts, _: percent(facts.world.level.rules.slip),
     "step_reward": lambda facts, _: _number(facts.world.level.rules.step_reward),
+    "horizon": lambda facts, _: str(facts.world.level.rules.horizon or "∞"),
     "sweeps": lambda facts, at: f"{_solution(facts, at).sweeps:,}",
     "length": lambda facts, at: _number(_search(facts, at).length, 6),
     "expanded": lambda facts, at: f"{_search(facts, at).expanded:,}",
@@ -92,7 +95,7 @@ def fill(caption: str, facts: Facts) -> str:
     def filled(found: re.Match[str]) -> str:
         try:
             return with_minus_signs(
-                FIGURES[found[1]](facts, _read(found, facts.world, facts.start))
+                FIGURES[found[1]](facts, _read(found, facts.world, facts.start, facts.context))
             )
         except ValuecraftError:  # an edit has taken the block away, or left no answer
             return "?"
@@ -104,7 +107,7 @@ def at_widest(caption: str) -> str:
     return _BLANK.sub("−0.0000", caption)
 
 
-def check(caption: str, world: World, learns: bool) -> None:
+def check(caption: str, world: World, start: int, context: str, learns: bool) -> None:
     if found := re.search(rf"\{{\s*({'|'.join(FIGURES)})\b", _BLANK.sub("", caption)):
         raise InputError(f"{found[0]} is not closed properly. Write it like {{{found[1]}}}.")
     for found in _BLANK.finditer(caption):
@@ -113,34 +116,22 @@ def check(caption: str, world: World, learns: bool) -> None:
             raise InputError(f"there is no number called {quote(found[1])}. {mend}")
         if found[1] in OF_A_LEARNER and not learns:
             raise InputError(f'{found[0]} needs a learner, such as method = "q-learning".')
-        if _read(found, world, world.mdp.start).action is None and found[1] == "q":
+        if _read(found, world, start, context).action is None and found[1] == "q":
             raise InputError(f"{found[0]} needs a direction, as in {{q east}} or {{q A east}}.")
 
 
-def _read(found: re.Match[str], world: World, start: int) -> Blank:
+def _read(found: re.Match[str], world: World, start: int, context: str) -> Blank:
     blank, actions = Blank(start, None, None), [action.name for action in world.actions]
+    name: list[str] = []
     for word in found[2].split():
         if word in actions and found[1] == "q":
             blank = blank._replace(action=actions.index(word))
         elif word in METHODS.get(found[1], ()):
             blank = blank._replace(method=word)
         elif found[1] in ("value", "optimal", "q", "action"):
-            blank = blank._replace(block=state_named(world, word))
+            name.append(word)
         else:
             raise InputError(f"{found[0]} can't take {quote(word)}.")
+    if name:
+        blank = blank._replace(state=state_named(world, " ".join(name), world.cell(start), context))
     return blank
-
-
-def state_named(world: World, name: str) -> int:
-    """By the level's own name for a block, which means the top of its column; or by x,y,z."""
-    state = NO_STATE
-    for x, z in (column for column, each in world.level.names.items() if each == name):
-        state = int(world.state_at[x, :, z].max())
-    if re.fullmatch(r"\d{1,6},\d{1,6},\d{1,6}", name.replace(" ", "")):
-        cell = tuple(map(int, name.split(",")))
-        inside = all(n < side for n, side in zip(cell, world.state_at.shape, strict=True))
-        state = int(world.state_at[cell]) if inside else NO_STATE
-    if state == NO_STATE:
-        mend = "In the window, N shows each block's name or its x,y,z."
-        raise InputError(f"the Creeper can't stand on a block called {quote(name)}. {mend}")
-    return state

@@ -18,7 +18,9 @@ from valuecraft.levels.schema import RULE_KEYS, BadKeyError, Schema, suggest, va
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
 from valuecraft.teaching.scene import DEFAULT_OVERLAYS, LEARNERS_READINGS, OVERLAYS, READINGS, Scene
+from valuecraft.teaching.state_names import state_named
 from valuecraft.world.errors import InputError
+from valuecraft.world.facts.naming import context_named, name_of
 from valuecraft.world.level import VARIABLE_RULES
 from valuecraft.world.text import one_line, printable
 from valuecraft.world.world import World, build_world
@@ -50,6 +52,7 @@ STEP_KEYS: Schema = {
     "overlays": (list[Literal[*OVERLAYS]], f"a list of any of: {', '.join(OVERLAYS)}"),  # type: ignore[valid-type]
     "readings": (list[Literal[*READINGS]], f"a list of any of: {', '.join(READINGS)}"),  # type: ignore[valid-type]
     "camera": (dict, "a table such as { yaw = 30, pitch = 55, zoom = 1.5 }"),
+    **dict.fromkeys(("context", "beside"), (str, 'a context, such as "keys=gold" or "left=5"')),
     "start": (str, 'a block\'s name, or its cell as "x,y,z"'),
     "equation": (str | bool, "a block's name, or true to follow the Creeper"),
     "figure": (
@@ -75,6 +78,7 @@ class Step:
     asks: bool  # for a prediction
     figure: str | None  # a chart, in place of the scene
     compared: LearnerOptions | None  # the settings for a chart of learners
+    context: str  # the name of the one that is on show as it begins
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,16 +150,26 @@ class _Reader:
             )
             blame = "method"
             solver_options, learner_options = _method(world, keys)
-            for blame in ("start", "equation"):
-                if isinstance(keys.get(blame), str):
-                    keys[blame] = captions.state_named(world, keys[blame])
+            for blame in ("context", "beside"):
+                if blame in keys:
+                    keys[blame] = context_named(world.contexts, keys[blame])
+            blame, start = "start", world.mdp.start
+            if blame in keys:
+                start = keys[blame] = state_named(world, keys[blame], world.cell(start))
+            context = name_of(world.contexts, keys.get("context", world.context(start)))
+            blame = "equation"
+            if isinstance(keys.get(blame), str):
+                keys[blame] = state_named(world, keys[blame], world.cell(start), context)
             blame = "question" if "question" in keys else "caption"
             words = one_line(keys.pop(blame))
-            captions.check(words, world, learns=learner_options is not None)
+            captions.check(words, world, start, context, learns=learner_options is not None)
         except InputError as error:
             raise BadKeyError(blame, str(error)) from None
         if "start" in keys and world.mdp.terminal[keys["start"]]:
-            raise BadKeyError("start", "an episode ends on that block, so it can't start there.")
+            where = "on that block" if world.ends[start] else "with no time left"
+            raise BadKeyError("start", f"an episode ends {where}, so it can't start there.")
+        if "beside" in keys and not world.contexts.facts:
+            raise BadKeyError("beside", "this level has only one context. Leave beside out.")
         for name in keys.get("readings", ()):
             if name in LEARNERS_READINGS and learner_options is None:
                 raise BadKeyError("readings", f'{name} needs a learner, such as method = "sarsa".')
@@ -166,7 +180,7 @@ class _Reader:
         asks, figure = blame == "question", keys.pop("figure", None)
         learner = None if figure else learner_options
         scene = _scene(world, solver_options, learner, asks, keys)
-        return Step(scene, words, asks, figure, learner_options)
+        return Step(scene, words, asks, figure, learner_options, context)
 
 
 def _scene(

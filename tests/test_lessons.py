@@ -53,6 +53,15 @@ SAID = {
         8: "only −15",
     },
     "search": {2: "way of 13 moves", 5: "at 10 moves", 8: "0.6302 to Bellman and 0.6302 to A*"},
+    "state": {
+        3: "worth 0.4877 and points west. With the key, it is worth 0.7351 and points east",
+        5: "episodes, following its arrows is worth 0. ",
+        6: "is worth 0.4181, and the best is 0.4181",
+        8: "the goal 0% of the time. Beside the goal, going in is worth 1, and turning back 1.579",
+        9: "100% of the time, in 9 moves",
+        11: "stepping out is worth −1, and waiting 0.5133",
+        13: "points west, to go round. With 8 left, the way round is too long, and it points east",
+    },
 }
 
 
@@ -81,7 +90,7 @@ def all_text(user):
     return " ".join(map(user.text, user.frame.hud.panels))
 
 
-def test_there_are_seven_lessons():
+def test_there_are_eight_lessons():
     assert list(course.bundled()) == list(SAID)
 
 

@@ -119,9 +119,9 @@ class LessonPlayer:
 
     def words(self, activity: Activity) -> str:
         assert self.slide is not None
-        game, template = activity.game, self.slide.step.words
+        game, step = activity.game, self.slide.step
         exact, start = game.live.solved.solution, game.playback.episode.start
-        call = partial(_filled, self._cache, template, game.shown, exact, start, *activity.training)
+        call = partial(_filled, self._cache, step, game.shown, exact, start, *activity.training)
         return self._words.follow(call) or ""
 
     def panels(self, activity: Activity, has_room_to_close: bool) -> list[Panel]:
@@ -153,7 +153,7 @@ class LessonPlayer:
 
 def _filled(
     cache: Cache,
-    template: str,
+    step: Step,
     shown: Solved,
     exact: Solution,
     start: int,
@@ -163,9 +163,17 @@ def _filled(
     odds = partial(odds_from, start=start)
     solved_by = partial(cache(_solved_by, keep=len(PLANNERS)), shown.world.mdp, start)
     facts = captions.Facts(
-        shown.world, shown.solution, exact, start, odds, solved_by, episodes, mean_return
+        shown.world,
+        shown.solution,
+        exact,
+        start,
+        step.context,
+        odds,
+        solved_by,
+        episodes,
+        mean_return,
     )
-    return captions.fill(template, facts)
+    return captions.fill(step.words, facts)
 
 
 def _solved_by(mdp: MDP, start: int, method: str) -> Solution:

@@ -7,10 +7,12 @@ from valuecraft.levels import files
 from valuecraft.levels.reader import name_of
 from valuecraft.teaching import course
 from valuecraft.teaching.scene import OVERLAYS
+from valuecraft.teaching.state_names import name_of_state
 from valuecraft.viewer.jobs import Work
 from valuecraft.viewer.sim.library import own_folder
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.world.errors import InputError
+from valuecraft.world.facts import naming
 from valuecraft.world.level import VARIABLE_RULES
 
 CAPTION = "The start is worth {value}."
@@ -53,12 +55,19 @@ def _scene(sim: Simulation) -> dict[str, Any]:
     if camera := {key: round(value, 2) for key, value in orbit.items() if value != home[key]}:
         keys["camera"] = camera
     if playback.episode.start != world.mdp.start:
-        keys["start"] = "{},{},{}".format(*world.cell(playback.episode.start))
+        keys["start"] = name_of_state(world, playback.episode.start)
+    # A step begins a new episode, so a context that it was paused in has to be named too.
+    context = world.context(playback.episode.start)
+    if game.chosen_context is not None or (playback.paused and game.context != context):
+        context = game.context
+        keys["context"] = naming.name_of(world.contexts, context)
+    if game.beside is not None:
+        keys["beside"] = naming.name_of(world.contexts, game.beside)
     keys["equation"] = sim.activity.writes_out
     if scene.panels is not None:
         keys |= {name: name in scene.panels for name in ("equation", "sliders")}
     if game.pinned is not None:
-        keys["equation"] = "{},{},{}".format(*world.cell(game.pinned))
+        keys["equation"] = name_of_state(world, game.pinned, context)
     if playback.speed != 1:
         keys["speed"] = playback.speed
     if scene.readings is not None:
