@@ -274,8 +274,8 @@ def test_a_hundred_creepers_come_near_the_exact_odds():
         user.keys("b 9")
         assert len(user.frame.view.actors.crowd) == 100
         user.tick(1e4)
-        tallies.append(user.game.crowd.tally()[:4])
-    won, died, walking, steps = np.mean(tallies, axis=0)
+        tallies.append(user.game.crowd.tally())
+    won, died, walking, steps = np.mean([tally[:4] for tally in tallies], axis=0)
     assert (won + died, walking) == (100, 0)
     assert won == pytest.approx(100 * 14 / 17, abs=4)
     assert steps == pytest.approx(user.solution.odds.steps, rel=0.1)
