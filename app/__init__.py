@@ -11,6 +11,7 @@ from valuecraft.agents.solve import Solution, solve
 from valuecraft.api import load, vary
 from valuecraft.levels.policies import load_policy
 from valuecraft.world.errors import InputError, UnboundedError, ValuecraftError
+from valuecraft.world.facts.naming import context_named, name_of
 from valuecraft.world.mdp import MDP
 from valuecraft.world.world import World
 
@@ -24,9 +25,11 @@ __all__ = [
     "UnboundedError",
     "ValuecraftError",
     "World",
+    "context_named",
     "learn",
     "load",
     "load_policy",
+    "name_of",
     "solve",
     "vary",
 ]

@@ -18,7 +18,10 @@ from gymnasium.wrappers import TimeLimit
 from valuecraft.api import load
 from valuecraft.levels.catalog import DEFAULT_LEVEL
 from valuecraft.world.errors import InputError
+from valuecraft.world.facts.naming import name_of
+from valuecraft.world.facts.unfolding import CAUGHT_REWARD
 from valuecraft.world.mdp import MDP
+from valuecraft.world.text import one_line
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
@@ -36,6 +39,8 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
 
     In most levels 0 to 3 are north, east, south and west. Up and down, away from a ladder, are
     blocked moves; a level that has them gives `info["action_mask"]`, as Taxi does.
+    With keys, coins, cats or a horizon, a state holds those too, and `info["context"]` names them.
+    So running out of time is `terminated`, and not `truncated`.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array", "human"], "render_fps": 4}  # noqa: RUF012
@@ -58,6 +63,7 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         self._state = self._standing = self.mdp.start
         self.lastaction: int | None = None
         self._known: dict[tuple[int, int], tuple[list[float], list[Outcome]]] = {}
+        self._context_names: dict[int, str] = {}
         self._view: InPictures | InWindow | None = None
         self._has_no_display = False
 
@@ -112,8 +118,12 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         drawn = bisect_right(thresholds, self.np_random.random())
         probability, self._state, reward, terminated = outcomes[drawn]
         self.lastaction = action
+        if self._state < len(self.world.cells):
+            self._standing = self._state
         if self.render_mode and self.mdp.valid[state, action]:
             self._show_the_move(state, int(action), drawn)
+        elif self.render_mode and self._state != state:  # it was blocked, but time has passed
+            self._show_the_start()
         return self._state, reward, terminated, False, self._info(probability)
 
     def render(self) -> Any:
@@ -129,9 +139,15 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         self._view = None
 
     def _info(self, probability: float) -> dict[str, Any]:
-        if not self._has_ladders:
-            return {"prob": probability}
-        return {"prob": probability, "action_mask": self.mdp.valid[self._state].astype(np.int8)}
+        info: dict[str, Any] = {"prob": probability}
+        if self._has_ladders:
+            info["action_mask"] = self.mdp.valid[self._state].astype(np.int8)
+        if self.world.without_facts:
+            context = self.world.context(self._standing)
+            if context not in self._context_names:
+                self._context_names[context] = name_of(self.world.contexts, context)
+            info["context"] = self._context_names[context]
+        return info
 
     def _checked(self, action: Any) -> int:
         if np.shape(action) or action not in range(self.mdp.n_actions):
@@ -145,12 +161,19 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
         if mdp.terminal[state]:
             return [(1.0, state, 0.0, True)]
         if not mdp.valid[state, action]:
-            rules = self.world.level.rules
-            reward = rules.step_reward if rules.bump_reward is None else rules.bump_reward
-            return [(1.0, state, float(reward), False)]
+            return [self._blocked(state, action)]
         to = mdp.next_state[state, action]
         columns = mdp.probability[state, action], to, mdp.reward[state, action], mdp.terminal[to]
         return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    def _blocked(self, state: int, action: int) -> Outcome:
+        """Up or down with no ladder. The Creeper stays, but the cats and the time go on."""
+        world, rules = self.world, self.world.level.rules
+        to = int(world.routes.leads_to[state, action]) if world.without_facts else state
+        if to >= len(world.cells):
+            return 1.0, to, CAUGHT_REWARD, True
+        reward = rules.step_reward if rules.bump_reward is None else rules.bump_reward
+        return 1.0, to, float(reward), bool(self.mdp.terminal[to])
 
     def _show_the_start(self) -> None:
         if self._view is None and self.render_mode != "ansi" and not self._has_no_display:
@@ -168,7 +191,6 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
             print(self._text())
 
     def _show_the_move(self, state: int, action: int, outcome: int) -> None:
-        self._standing = self.s if self.s < len(self.world.cells) else state
         if self._view:
             self._view.make(self.world.move(state, action, outcome))
         elif self._has_no_display:
@@ -182,7 +204,9 @@ class ValuecraftEnv(gymnasium.Env[int, int]):
 
     def _text(self) -> str:
         did = "" if self.lastaction is None else f"  ({self.world.actions[self.lastaction].name})"
-        return f"{did}\n{self._letters.with_creeper(self._standing)}\n"
+        text = f"{did}\n{self._letters.with_creeper(self._standing)}\n"
+        words = one_line(self.world.contexts.words(self.world.context(self._standing)))
+        return f"{text}{words}\n" if words else text
 
 
 def time_limit(mdp: MDP) -> int:

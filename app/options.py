@@ -13,6 +13,7 @@ from valuecraft.levels.schema import suggest
 from valuecraft.teaching.scene import DEFAULT_OVERLAYS, OVERLAYS, READINGS
 from valuecraft.world.blocks import Cell
 from valuecraft.world.errors import InputError
+from valuecraft.world.facts.naming import context_named
 from valuecraft.world.world import World, build_world
 
 SMALLEST_PICTURE, LARGEST_PICTURE = 64, 4096
@@ -67,6 +68,7 @@ FinalEpsilon = Annotated[float | None, number_option("Let ε decay to this.")]
 MaxSteps = Annotated[int | None, typer.Option(min=1, help="Cut each episode after this many.")]
 PLANNING_STEPS = typer.Option(min=0, help="Dyna-Q's, after each real step.")
 PlanningSteps = Annotated[int | None, PLANNING_STEPS]
+Sees = Annotated[str | None, typer.Option(metavar="state|position", help="What a learner is told.")]
 Present = Annotated[bool, typer.Option("--present", help="Plain and large, for a projector.")]
 Feet = Annotated[
     str | None, typer.Option(metavar="X,Y,Z", help="The cell for the feet, from the lowest corner.")
@@ -75,6 +77,14 @@ TaskName = Annotated[
     str | None,
     typer.Option(
         metavar="NAME", help="value-iteration, policy-evaluation, policy-iteration or q-learning."
+    ),
+]
+Context = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--context",
+        metavar="FACTS",
+        help='Whose values to show, such as keys=gold or "coins=1+2 left=5". It can be repeated.',
     ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")]
@@ -87,6 +97,18 @@ def load_world(
     """A command's LEVEL, under the rules that it was given."""
     rules = {"gamma": gamma, "slip": slip, "step_reward": step_reward}
     return build_world(catalog.load(level, rules))
+
+
+def contexts_named(world: World, names: list[str] | None) -> list[int]:
+    return list(dict.fromkeys(context_named(world.contexts, name) for name in names or []))
+
+
+def context_and_beside(world: World, names: list[str] | None) -> tuple[int | None, int | None]:
+    """For the 3D view, which shows one context or two."""
+    if names and len(names) > 2:
+        raise InputError("The 3D view shows two contexts at the most. For more, use `plot`.")
+    context, beside, *_ = *contexts_named(world, names), None, None
+    return context, beside
 
 
 def words(text: str | None) -> list[str]:

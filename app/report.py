@@ -1,7 +1,7 @@
 """Answers as JSON."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,10 +9,12 @@ from msgspec import Struct, defstruct
 from msgspec.json import encode
 
 from valuecraft.agents.analysis.breakpoints import Breakpoint
+from valuecraft.agents.analysis.odds import chance_of_stopping
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
 from valuecraft.agents.solve import Searched, Solution
+from valuecraft.world.facts.naming import name_of
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
@@ -22,7 +24,7 @@ CELLS_AT_A_TIME = 20_000
 
 
 def solution_json(
-    world: World, solution: Solution, notes: list[str], **more: object
+    world: World, solution: Solution, notes: list[str], context: int = 0, **more: object
 ) -> Iterator[bytes]:
     """In pieces, so that a million cells are never in memory at once. −∞ becomes null."""
     start = world.mdp.start
@@ -30,29 +32,57 @@ def solution_json(
     route = [state for state in path(world.mdp, solution.policy, start) if state < len(world.cells)]
     if isinstance(solution, Searched):
         more |= {"length": solution.length, "expanded": solution.expanded}
+    odds = solution.odds._asdict()
+    if world.mdp.stops is not None:
+        odds["out_of_time"] = chance_of_stopping(world.mdp, solution.chances, solution.odds)
+    if world.contexts.facts:
+        more |= {
+            "states": len(world.cells),
+            "contexts": len(world.contexts),
+            "context": name_of(world.contexts, context),
+            "path_contexts": _context_names(world, route),
+        }
     summary = {
         "gamma": world.mdp.gamma,
         "method": solution.method,
         "converged": solution.converged,
         "sweeps": solution.sweeps,
         "error_bound": solution.error_bound,
-        "start": {"cell": world.cell(start), "value": float(value), **solution.odds._asdict()},
+        "start": {"cell": world.cell(start), "value": float(value), **odds},
         "path": world.cells[route].tolist(),
         "notes": notes,
         **more,
     }
     yield encode(summary)[:-1] + b',"cells":['
-    for first in range(0, len(world.cells), CELLS_AT_A_TIME):
-        states = slice(first, min(first + CELLS_AT_A_TIME, len(world.cells)))
-        if first > 0:
+    begin, end = _states_in(world, context)
+    for first in range(begin, end, CELLS_AT_A_TIME):
+        states = slice(first, min(first + CELLS_AT_A_TIME, end))
+        if first > begin:
             yield b","
         yield encode(_cells(world, solution, states))[1:-1]
     yield b"]}\n"
 
 
+def _states_in(world: World, context: int) -> tuple[int, int]:
+    """The first and the one after the last, since a context's states come in a run."""
+    states = world.contexts.states[context]
+    end = int(states.max()) + 1
+    return end - int(np.count_nonzero(states >= 0)), end
+
+
+def _context_names(world: World, states: Iterable[int]) -> list[str]:
+    name = cache(partial(name_of, world.contexts))
+    return [name(world.context(state)) for state in states]
+
+
 def learned_json(
     world: World, learned: Learned, card: Scorecard, notes: list[str]
 ) -> Iterator[bytes]:
+    wrong = np.flatnonzero(card.wrong[: len(world.cells)])
+    more: dict[str, Any] = {}
+    if world.contexts.facts:
+        more["sees"] = learned.learner_options.sees
+        more["wrong_contexts"] = _context_names(world, wrong)
     return solution_json(
         world,
         learned,
@@ -62,7 +92,8 @@ def learned_json(
         returns=learned.returns.tolist(),
         optimal_value=world.mdp.at_start(card.exact.values),
         largest_error=abs(float(card.errors[card.worst])),
-        wrong_arrows=world.cells[card.wrong[: len(world.cells)]].tolist(),
+        wrong_arrows=world.cells[wrong].tolist(),
+        **more,
     )
 
 
@@ -91,7 +122,8 @@ def _ties(names: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 
 def _cells(world: World, solution: Solution, states: slice) -> list[_Cell]:
-    ends, names = world.ends[states], tuple(action.name for action in world.actions)
+    ends = world.ends[states] | world.mdp.terminal[states]
+    names = tuple(action.name for action in world.actions)
     best = solution.best[states] @ 2 ** np.arange(len(names)) * ~ends
     q = np.where(world.mdp.valid[states], solution.q[states], None)  # type: ignore[call-overload]
     columns = (
@@ -118,13 +150,13 @@ def turns(point: Breakpoint, world: World) -> list[tuple[int, str, str]]:
 def breakpoints_json(
     world: World, rule: str, span: tuple[float, float], found: list[Breakpoint]
 ) -> bytes:
-    changes = [
-        [
-            {"cell": world.cell(state), "from": old, "to": new}
-            for state, old, new in turns(point, world)
-        ]
-        for point in found
-    ]
+    def change(state: int, old: str, new: str) -> dict[str, object]:
+        where: dict[str, object] = {"cell": world.cell(state)}
+        if world.contexts.facts:
+            where["context"] = name_of(world.contexts, world.context(state))
+        return where | {"from": old, "to": new}
+
+    changes = [[change(*turn) for turn in turns(point, world)] for point in found]
     range_ = {"parameter": rule, "from": min(span), "to": max(span)}
     return (
         encode({**range_, "breakpoints": [point.at for point in found], "changes": changes}) + b"\n"

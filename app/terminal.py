@@ -1,5 +1,6 @@
 """Answers as text, and a solved level as a coloured map."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from valuecraft.agents.analysis.breakpoints import Breakpoint
+from valuecraft.agents.analysis.odds import chance_of_stopping
 from valuecraft.agents.analysis.scorecard import Scorecard
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.policy import path
@@ -15,9 +17,11 @@ from valuecraft.levels.catalog import Catalog
 from valuecraft.report import turns
 from valuecraft.viewer.flat.coloured_text import coloured_map
 from valuecraft.viewer.flat.storeys import storeys
+from valuecraft.viewer.flat.telling import takings
 from valuecraft.world.arrays import Bools
+from valuecraft.world.facts.naming import name_of
 from valuecraft.world.moves import WALKS
-from valuecraft.world.text import counted, number, percent, printable
+from valuecraft.world.text import counted, number, one_line, percent, printable
 from valuecraft.world.world import World
 
 if TYPE_CHECKING:
@@ -26,18 +30,27 @@ if TYPE_CHECKING:
 LARGEST_MAP = 64  # blocks along a side
 MOST_FLOORS = 8
 MOST_NAMES = 20
+MOST_TAKINGS = 6
 MOST_TURNS = 4  # named for each breakpoint
 
 
-def print_solved(world: World, solution: Solution, notes: list[str], catalog: Catalog) -> None:
-    mdp, console = world.mdp, _print_level(world, solution, catalog)
+def print_solved(
+    world: World,
+    solution: Solution,
+    notes: list[str],
+    catalog: Catalog,
+    contexts: Sequence[int] = (0,),
+) -> None:
+    mdp, console = world.mdp, _print_level(world, solution, catalog, contexts=contexts)
     console.print(f"Start {world.cell(mdp.start)}: value {number(solution.values[mdp.start])}")
     if isinstance(solution, Searched):
-        console.print(_what_it_found(solution))
+        console.print(_what_it_found(world, solution))
     console.print(_whose_odds(solution) + _odds(solution))
     route = path(mdp, solution.policy, mdp.start)
     if world.level.rules.slip and solution.is_optimal and mdp.goal[route[-1]]:
         console.print(f"With no slips, it takes {counted(len(route) - 1, 'step')}.")
+    if taken := takings(world, solution):
+        console.print(_what_it_takes(world, taken))
     console.print(_accuracy(solution))
     _print_notes(console, notes)
 
@@ -47,9 +60,7 @@ def print_learned(
 ) -> None:
     start, console = world.mdp.start, _print_level(world, learned, catalog, card.wrong)
     done = f"{counted(len(learned.returns), 'episode')}, {counted(learned.total_steps, 'step')}"
-    console.print(
-        f"{learned.learner_options.learner.label}: {done}; {learned.learner_options.rates}."
-    )
+    console.print(f"{learned.learner_options.label}: {done}; {learned.learner_options.rates}.")
     if len(last := learned.returns[-100:]):
         mean = number(last.mean(), 4)
         console.print(
@@ -61,19 +72,35 @@ def print_learned(
     )
     console.print(f"The greedy policy is worth {number(learned.policy_value)}. {_odds(learned)}")
     console.print(
-        f"Largest error: {number(abs(card.errors[card.worst]), 3)}, at {world.name(card.worst)}. "
-        + _wrong_arrows(card)
+        f"Largest error: {number(abs(card.errors[card.worst]), 3)}, at {_name(world, card.worst)}. "
+        + _wrong_arrows(world, card)
     )
     _print_notes(console, notes)
 
 
-def _wrong_arrows(card: Scorecard) -> str:
+def _name(world: World, state: int) -> str:
+    if not world.contexts.facts or state >= len(world.cells):
+        return world.name(state)
+    return f"{world.name(state)} [{one_line(name_of(world.contexts, world.context(state)))}]"
+
+
+def _what_it_takes(world: World, taken: list[tuple[int, int]]) -> str:
+    names = [(move, one_line(name_of(world.contexts, context))) for move, context in taken]
+    moves = [f'"{name}" after move {move}' for move, name in names]
+    return f"On its way, with no slips: {', '.join(_first_few(moves, MOST_TAKINGS))}."
+
+
+def _marked(world: World) -> str:
+    return " in all contexts, marked ! in this one" if world.contexts.facts else ", marked !"
+
+
+def _wrong_arrows(world: World, card: Scorecard) -> str:
     wrong, undecided = int(card.wrong.sum()), int(card.undecided.sum())
     text = counted(wrong, "wrong arrow")
     if wrong:
-        text += ", marked !"
+        text += _marked(world)
     if undecided:
-        return f"{text}; {counted(undecided, 'block')} with no arrow yet."
+        return f"{text}; {counted(undecided, _noun(world))} with no arrow yet."
     return text if wrong else f"{text}."
 
 
@@ -81,12 +108,16 @@ def print_wrong_values(world: World, card: Scorecard, catalog: Catalog) -> None:
     wrong = int(card.wrong_values.sum())
     console = _print_level(world, card.guess, catalog, card.wrong_values)
     console.print(
-        f"{counted(wrong, 'wrong value')}, marked !" if wrong else "Every value is right."
+        f"{counted(wrong, 'wrong value')}{_marked(world)}" if wrong else "Every value is right."
     )
 
 
 def _print_level(
-    world: World, solution: Solution, catalog: Catalog, wrong: Bools | None = None
+    world: World,
+    solution: Solution,
+    catalog: Catalog,
+    wrong: Bools | None = None,
+    contexts: Sequence[int] = (0,),
 ) -> Console:
     console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)
     level, rules = world.level, world.level.rules
@@ -99,11 +130,26 @@ def _print_level(
         f"γ = {number(rules.gamma, 12)}, slip = {number(rules.slip)}, "
         f"step reward = {number(rules.step_reward)}, {counted(len(world.cells), 'state')}"
     )
+    if world.contexts.facts:
+        console.print(_what_multiplies(world))
     console.print(_unusual_moves(world))
     if level.imported_from and level.description:
         console.print(level.description + "\n")
-    _print_map(console, world, solution, wrong)
+    _print_maps(console, world, solution, wrong, contexts)
     return console
+
+
+def _what_multiplies(world: World) -> str:
+    cells, contexts = counted(len(world.plain.cells), "cell"), world.contexts
+    causes = ", ".join(fact.cause for fact in contexts.facts)
+    line = f"{cells} × {counted(len(contexts), 'context')} ({causes})"
+    is_whole = len(world.cells) == contexts.states.size
+    return f"{line}." if is_whole else f"{line}, less those that can't arise."
+
+
+def _noun(world: World) -> str:
+    """For a state."""
+    return "state" if world.contexts.facts else "block"
 
 
 def _unusual_moves(world: World) -> str:
@@ -118,8 +164,8 @@ def _unusual_moves(world: World) -> str:
     return " ".join(parts) + "\n" if parts else ""
 
 
-def _what_it_found(search: Searched) -> str:
-    looked = f"It looked at {counted(search.expanded, 'block')}."
+def _what_it_found(world: World, search: Searched) -> str:
+    looked = f"It looked at {counted(search.expanded, _noun(world))}."
     if search.length is None:
         return f"There is no way to a goal. {looked}"
     return f"The shortest way is {number(search.length)} long. {looked}"
@@ -139,7 +185,11 @@ def _whose_odds(solution: Solution) -> str:
 def _odds(solution: Solution) -> str:
     success, death, steps = solution.odds
     mean = "it may never end" if steps is None else f"mean steps {number(steps)}"
-    return f"Success {percent(success)}, death {percent(death)}; {mean}."
+    endings = f"Success {percent(success)}, death {percent(death)}"
+    if solution.mdp.stops is not None:
+        stopped = chance_of_stopping(solution.mdp, solution.chances, solution.odds)
+        endings += f", out of time {percent(stopped)}"
+    return f"{endings}; {mean}."
 
 
 def _print_notes(console: Console, notes: list[str]) -> None:
@@ -165,15 +215,24 @@ def _accuracy(solution: Solution) -> str:
     return f"Method: {'; '.join(parts)}."
 
 
-def _print_map(console: Console, world: World, solution: Solution, wrong: Bools | None) -> None:
+def _print_maps(
+    console: Console, world: World, solution: Solution, wrong: Bools | None, contexts: Sequence[int]
+) -> None:
     width, _, depth = world.level.blocks.shape
     floors = storeys(world, MOST_FLOORS) if max(width, depth) <= LARGEST_MAP else []
     if not floors:
         console.print("The map is too large to print; --json gives every value.\n")
-    for place, storey in enumerate(floors, start=1):
-        if len(floors) > 1:
-            console.print(f"Floor {place}", style="bold")
-        console.print(coloured_map(storey, solution, wrong, console.width), end="\n\n")
+        return
+    for context in contexts:
+        if world.contexts.facts:
+            words = one_line(world.contexts.words(context))
+            hint = "  (--context shows another)" if list(contexts) == [0] and wrong is None else ""
+            console.print(Text.assemble((words[0].upper() + words[1:], "bold"), hint))
+        for place, storey in enumerate(floors, start=1):
+            if len(floors) > 1:
+                console.print(f"Floor {place}", style="bold")
+            shown = coloured_map(storey.in_context(context), solution, wrong, console.width)
+            console.print(shown, end="\n\n")
 
 
 def print_breakpoints(
@@ -182,7 +241,7 @@ def print_breakpoints(
     when = f"as {rule} goes from {number(min(span), 8)} to {number(max(span), 8)}"
     print(f"{world.level.title}: the optimal policy changes {counted(len(found), 'time')} {when}.")
     for point in found:
-        changes = [f"{world.name(state)} {old} → {new}" for state, old, new in turns(point, world)]
+        changes = [f"{_name(world, s)} {old} → {new}" for s, old, new in turns(point, world)]
         print(f"{number(point.at, 6):>12}  {'; '.join(_first_few(changes, MOST_TURNS))}")
 
 

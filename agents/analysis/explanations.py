@@ -35,10 +35,11 @@ def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
         yield from _how_learning_went(solution)
     elif solution.is_optimal and _heads_for_death(solution):
         yield "Dying is cheaper than walking: the moves to the goal would cost more than it pays."
+    elif solution.is_optimal and mdp.stops is not None and not success and death < 0.5:
+        yield f"Letting the time run out is optimal: {_why_it_stays(solution)}."
     elif solution.is_optimal and steps is None and success + death < 0.5:
-        gains = solution.values[mdp.start] > 0
-        why = "it collects more that way" if gains else "the way there costs more than it pays"
         advice = _when_it_would_go(mdp) if try_other_gammas else ""
+        why = _why_it_stays(solution)
         yield f"Hiding from the goal for ever is optimal: {why}. {advice}".strip()
     elif solution.converged and steps is None and success + death < 1 - 1e-7:
         yield f"This policy has a {percent(1 - success - death)} chance of never ending."
@@ -48,6 +49,11 @@ def _notes(solution: Solution, try_other_gammas: bool) -> Iterator[str]:
             f"{doomed:,} of the states {'is' if doomed == 1 else 'are'} worth -∞: from there the "
             "Creeper may go on paying for ever, and γ = 1 discounts none of it."
         )
+
+
+def _why_it_stays(solution: Solution) -> str:
+    gains = solution.values[solution.mdp.start] > 0
+    return "it collects more that way" if gains else "the way there costs more than it pays"
 
 
 def _how_learning_went(learned: Learned) -> Iterator[str]:
@@ -63,7 +69,7 @@ def _how_learning_went(learned: Learned) -> Iterator[str]:
 def _heads_for_death(solution: Solution) -> bool:
     mdp, (success, death, _) = solution.mdp, solution.odds
     end = path(mdp, solution.policy, mdp.start)[-1]
-    meant = mdp.terminal[end] and not mdp.goal[end]
+    meant = mdp.deaths[end]
     return bool(
         death > 0.5
         and (meant or not success)

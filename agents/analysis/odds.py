@@ -47,3 +47,13 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
             return Odds(success, 1 - success, steps)
     success, death = expected(mdp.goal, dies)
     return Odds(min(won + success, 1.0), min(died + death, 1.0), None)
+
+
+def chance_of_stopping(mdp: MDP, policy: Floats, known: Odds) -> float:
+    """Of an ending that is neither success nor death, as when the time runs out."""
+    if mdp.stops is None:
+        return 0.0
+    rest = 1 - known.success - known.death
+    if known.steps is not None and rest > 1e-4:  # any less, and the subtraction would lose digits
+        return rest
+    return odds(replace(mdp, goal=mdp.stops, stops=mdp.goal), policy).success

@@ -18,6 +18,7 @@ import numpy as np
 
 from valuecraft.agents.estimate import Estimate
 from valuecraft.agents.planners.heuristic import heuristic
+from valuecraft.agents.policy import NO_ACTION, first_of
 from valuecraft.agents.search_problem import NOWHERE, Edges, Problem, Search
 from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.kernels import is_large, run
@@ -72,7 +73,13 @@ def replanning(search: Search) -> Ints:
     goals = np.flatnonzero(problem.is_goal)
     onwards = _search(problem, problem.backwards, goals, everywhere > 0, everywhere).parent
     onwards[way[:-1]] = way[1:]
-    return problem.actions_to(onwards)
+    actions, mdp = problem.actions_to(onwards), problem.mdp
+    if mdp.stops is None:
+        return actions
+    # With no way left, running out of time is better than dying.
+    meant = mdp.next_state[:, :, 0]
+    stopping = first_of(mdp.valid & mdp.stops[meant])
+    return np.where((onwards == NOWHERE) & (stopping != NO_ACTION), stopping, actions)
 
 
 def _search(problem: Problem, edges: Edges, starts: Ints, is_goal: Bools, h: Floats) -> Search:

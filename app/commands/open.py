@@ -19,6 +19,7 @@ def open_window(
     paused: Annotated[bool, typer.Option("--paused", help="Wait before the first move.")] = False,
     present: o.Present = False,
     overlay: o.Overlay = None,
+    shown: o.Context = None,
     method: o.AnyMethod = None,
     policy: o.Policy = None,
     init: o.Init = "zero",
@@ -28,6 +29,7 @@ def open_window(
     epsilon: o.Epsilon = None,
     max_steps: o.MaxSteps = None,
     planning_steps: o.PlanningSteps = None,
+    sees: o.Sees = None,
     gamma: o.Gamma = None,
     slip: o.Slip = None,
     step_reward: o.StepReward = None,
@@ -49,13 +51,25 @@ def open_window(
         epsilon=epsilon,
         max_steps=max_steps,
         planning_steps=planning_steps,
+        sees=sees,
     )
     overlays = o.overlays_named(overlay)
     learner_options = choice.learner_to_show(overlays)
     world = with_progress(lambda _: o.load_world(context.obj, level, gamma, slip, step_reward))
     solver_options = choice.solver_options(world)
     plays = solver_options.method != "auto" and not paused
-    scene = Scene(world, solver_options, learner_options, seed, overlays, paused=paused, play=plays)
+    first, beside = o.context_and_beside(world, shown)
+    scene = Scene(
+        world,
+        solver_options,
+        learner_options,
+        seed,
+        overlays,
+        context=first,
+        beside=beside,
+        paused=paused,
+        play=plays,
+    )
     staged = with_progress(
         lambda _: finish(stage(scene)), "Learning" if learner_options else "Solving"
     )
@@ -68,4 +82,5 @@ def open_window(
     solution = staged.solved.solution
     if not solution.converged or solver_options.method != "auto":
         solution = run_planner(world.mdp, solver_options)
-    print_solved(world, solution, notes_on(world, solution), context.obj)
+    contexts = o.contexts_named(world, shown) or [0]
+    print_solved(world, solution, notes_on(world, solution), context.obj, contexts)

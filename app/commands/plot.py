@@ -27,6 +27,7 @@ def plot_level(
     gammas: Annotated[
         str | None, typer.Option(metavar="LIST", help="Maps side by side, such as 0.5,0.9,0.99.")
     ] = None,
+    shown: o.Context = None,
     method: Annotated[
         str | None, typer.Option(metavar="NAME|LIST", help="A planner; or learners, to compare.")
     ] = None,
@@ -44,6 +45,7 @@ def plot_level(
     planning_steps: Annotated[
         str | None, typer.Option(metavar="LIST", help="A Dyna-Q for each, such as 0,5,50.")
     ] = None,
+    sees: o.Sees = None,
     gamma: o.Gamma = None,
     slip: o.Slip = None,
     step_reward: o.StepReward = None,
@@ -64,12 +66,15 @@ def plot_level(
         final_epsilon=final_epsilon,
         max_steps=max_steps,
         planning_steps=planning_steps,
+        sees=sees,
     )
     learns = choice.wants_to_learn() or kind == "learning"
     if learns and (kind not in ("values", "learning") or gammas or policy or sweeps is not None):
         raise InputError("Learning curves take no other --kind, --gammas, --policy or --sweeps.")
     if not learns and kind != "values" and (gammas, method, policy, sweeps) != (None,) * 4:
         raise InputError("--gammas, --method, --policy and --sweeps go only with --kind values.")
+    if shown and (learns or kind != "values"):
+        raise InputError("--context goes only with maps of a planner's values.")
     listed = [o.parse_number(text) for text in o.words(gammas)]
 
     def work(progress: Progress) -> bytes:
@@ -77,6 +82,7 @@ def plot_level(
 
         world = o.load_world(context.obj, level, gamma, slip, step_reward)
         worlds = [world.with_rules(**checked_rules({"gamma": each})) for each in listed] or [world]
+        contexts = o.contexts_named(world, shown)
         progress.begin("Learning" if learns else "Solving and drawing")
         with plots.drawing(picture := io.BytesIO(), output.suffix) as figure:
             if learns:
@@ -84,9 +90,8 @@ def plot_level(
                 curves.learning_curves(figure, world, compared, seeds, progress.reach)
             elif kind == "values":
                 solver_options = choice.solver_options(world)
-                maps.heat_maps(
-                    figure, world, [run_planner(w.mdp, solver_options, sweeps) for w in worlds]
-                )
+                solutions = [run_planner(w.mdp, solver_options, sweeps) for w in worlds]
+                maps.heat_maps(figure, world, solutions, contexts)
             elif kind == "start-value":
                 plots.value_against_gamma(figure, world)
             else:

@@ -21,6 +21,7 @@ def render_level(
     output: Annotated[Path, typer.Option("--output", "-o", help="A .png, .gif or .mp4 file.")],
     level: o.LevelName = DEFAULT_LEVEL,
     overlay: o.Overlay = None,
+    shown: o.Context = None,
     readings: o.Readings = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
     present: o.Present = False,
@@ -34,6 +35,7 @@ def render_level(
     epsilon: o.Epsilon = None,
     max_steps: o.MaxSteps = None,
     planning_steps: o.PlanningSteps = None,
+    sees: o.Sees = None,
     gamma: o.Gamma = None,
     slip: o.Slip = None,
     step_reward: o.StepReward = None,
@@ -56,11 +58,13 @@ def render_level(
         epsilon=epsilon,
         max_steps=max_steps,
         planning_steps=planning_steps,
+        sees=sees,
     )
     overlays, pixels = o.overlays_named(overlay), o.size_of(size)
     learner_options = choice.learner_to_show(overlays)
     world = with_progress(lambda _: o.load_world(context.obj, level, gamma, slip, step_reward))
     solver_options = choice.solver_options(world)
+    first, beside = o.context_and_beside(world, shown)
     scene = Scene(
         world,
         solver_options,
@@ -69,6 +73,8 @@ def render_level(
         overlays,
         readings=o.readings_named(readings),
         panels=LEARNERS_PANELS if learner_options else PANELS,
+        context=first,
+        beside=beside,
         play=solver_options.method != "auto",
         last_sweep=sweeps,
     )

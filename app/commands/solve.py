@@ -19,6 +19,7 @@ from valuecraft.world.world import World
 def solve_level(
     context: typer.Context,
     level: o.LevelName = DEFAULT_LEVEL,
+    shown: o.Context = None,
     method: o.Method = None,
     policy: o.Policy = None,
     init: o.Init = "zero",
@@ -33,23 +34,26 @@ def solve_level(
     """Print a level's values, policy and odds."""
     if method in LEARNERS:
         raise InputError(f"{method} is a learner. Use the command: learn LEVEL --method {method}")
+    if json and shown and len(shown) > 1:
+        raise InputError("With --json, `cells` has one context. Give --context once.")
     choice = MethodChoice(
         method=method, seed=seed, policy=policy, init=init, sweeps=sweeps, tol=tol
     )
 
-    def work(progress: Progress) -> tuple[World, Solution, list[str]]:
+    def work(progress: Progress) -> tuple[World, Solution, list[str], list[int]]:
         world = o.load_world(context.obj, level, gamma, slip, step_reward)
+        contexts = o.contexts_named(world, shown) or [0]
         progress.begin("Solving")
         solution = run_planner(world.mdp, choice.solver_options(world), sweeps, progress.watch)
         progress.begin("Working out the odds")
-        return world, solution, notes_on(world, solution)
+        return world, solution, notes_on(world, solution), contexts
 
-    answer = with_progress(work)
+    world, solution, notes, contexts = with_progress(work)
     if json:
         from valuecraft.report import solution_json
 
-        sys.stdout.buffer.writelines(solution_json(*answer))
+        sys.stdout.buffer.writelines(solution_json(world, solution, notes, contexts[0]))
     else:
         from valuecraft.terminal import print_solved
 
-        print_solved(*answer, context.obj)
+        print_solved(world, solution, notes, context.obj, contexts)

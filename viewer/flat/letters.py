@@ -2,29 +2,36 @@
 
 import numpy as np
 
-from valuecraft.viewer.flat.looks import NOTHING, looks_of
+from valuecraft.viewer.flat.looks import NOTHING, THINGS, looks_of
 from valuecraft.viewer.flat.storeys import Storey, storeys
+from valuecraft.viewer.flat.things import things_in
 from valuecraft.world.world import World
 
 CREEPER = "\x1b[30;42mC\x1b[0m"  # on green
 
 
 class LetterMap:
-    """The floors are spelt out once, since only the Creeper moves."""
+    """The floors are spelt out once, since only the Creeper and a few things change."""
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._floors: list[list[str]] = []
-        self._floor_of = np.zeros(len(world.cells), dtype=np.int32)
+        self._floor_of = np.zeros(len(world.plain.cells), dtype=np.int32)
         for number, storey in enumerate(storeys(world)):
             self._floors.append(_rows(storey))
-            self._floor_of[storey.states] = self._floor_of[storey.rungs] = number
+            self._floor_of[storey.places] = self._floor_of[storey.rungs] = number
 
     def with_creeper(self, state: int) -> str:
-        """The floor that it is on."""
-        x, _, z = self._world.cell(state)
-        rows = self._floors[self._floor_of[state]].copy()
-        rows[z] = rows[z][:x] + CREEPER + rows[z][x + 1 :]
+        """The floor that it is on, in its context."""
+        world, own_place = self._world, int(self._world.contexts.place_of[state])
+        things = things_in(world, world.context(state))
+        letters = {place: THINGS[thing.kind].letter for place, thing in things.items()}
+        letters.pop(own_place, None)
+        rows = self._floors[self._floor_of[own_place]].copy()
+        for place, letter in [*letters.items(), (own_place, CREEPER)]:  # whose letter is longer
+            if self._floor_of[place] == self._floor_of[own_place]:
+                x, _, z = world.plain.cell(place)
+                rows[z] = rows[z][:x] + letter + rows[z][x + 1 :]
         return "\n".join(rows)
 
 

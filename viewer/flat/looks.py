@@ -33,6 +33,14 @@ LOOKS = {
     "water": Look("W"),
     "ice": Look("I"),
 }
+UNDER_A_THING = "#fbf3dc"
+THINGS = {
+    "key": Look("K", "#ffc21f"),
+    "coin": Look("$", "#ffd43b"),
+    "shut door": Look("+", "#c9ced6"),
+    "open door": Look("D", "#c9ced6"),
+    "cat": Look("@", "#f08a24"),
+}
 
 
 def look_of(block: Block) -> Look:

@@ -1,6 +1,9 @@
 """A level from above as a flat figure, with its values as heat."""
 
+import re
 from collections.abc import Sequence
+from itertools import product
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -12,18 +15,23 @@ from matplotlib.patches import Rectangle
 
 from valuecraft.agents.learners.train import Learned
 from valuecraft.agents.solve import Solution
+from valuecraft.viewer.flat.icons import draw_loop, draw_thing
 from valuecraft.viewer.flat.plots import GAMMA, add_title
-from valuecraft.viewer.flat.squares import Square, colours, squares
+from valuecraft.viewer.flat.squares import Square, colours, scale_of, squares, things_on
 from valuecraft.viewer.flat.storeys import Storey, storeys
+from valuecraft.viewer.flat.telling import telling_contexts
+from valuecraft.viewer.flat.things import cat_loops
 from valuecraft.viewer.view import heat
 from valuecraft.world.arrays import Floats
 from valuecraft.world.errors import InputError
 from valuecraft.world.moves import DOWN, UP, WAIT, Action
-from valuecraft.world.text import counted, number, signed
+from valuecraft.world.text import counted, number, one_line, signed
 from valuecraft.world.world import World
 
 LABELLED_SIDE = 26  # blocks; a larger level is colour alone
-MOST_PANELS = 16
+MOST_PANELS, MOST_UNASKED = 16, 4  # and of contexts, when none are chosen
+UNBROKEN = "\N{NO-BREAK SPACE}"
+LETTERS_AN_INCH = 7  # of a title
 PLATE = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
 WOOD = "#8a5a2b"
 FRAME: dict[str, Any] = {"fill": False, "edgecolor": WOOD, "zorder": 2.5}
@@ -34,10 +42,14 @@ ARROW: dict[str, Any] = {"width": 0.045, "headwidth": 3.2, "headlength": 2.8, "h
 IN_BLOCKS: dict[str, Any] = {"units": "xy", "angles": "xy", "scale_units": "xy", "scale": 1}
 
 
-def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> None:
-    """A panel for each solution and each floor, all on one scale of colours."""
+def heat_maps(
+    figure: Figure, world: World, solutions: Sequence[Solution], contexts: Sequence[int] = ()
+) -> None:
+    """A panel for each solution, context and floor, all on one scale of colours."""
     plans = storeys(world)
-    panels = [(solution, storey) for solution in solutions for storey in range(len(plans))]
+    room = min(max(MOST_PANELS // (len(solutions) * len(plans)), 1), MOST_UNASKED)
+    contexts = contexts or telling_contexts(world, solutions[0], room)
+    panels = list(product(solutions, contexts, range(len(plans))))
     if len(panels) > MOST_PANELS:
         raise InputError(f"That makes {len(panels)} panels, and {MOST_PANELS} fit. Try `render`.")
     width, _, depth = world.level.blocks.shape
@@ -48,13 +60,23 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
         )
 
     across = max(range(len(panels), 0, -1), key=inches_a_block)
-    across = len(plans) if len(solutions) > 1 and len(plans) > 1 else across
+    if len(counts := [n for n in map(len, (solutions, contexts, plans)) if n > 1]) > 1:
+        across = counts[-1]  # so that the columns mean something
     down, block = -(-len(panels) // across), inches_a_block(across)
     add_title(figure, world)
-    figure.set_size_inches(
-        (max(across * (width * block + 0.2) + 1.4, 6), down * (max(depth * block, 1) + 0.5) + 0.7)
-    )
-    ranges = [heat.scale(plans[0].survey, solution.values) for solution in solutions]
+    is_alone = len(panels) == 1
+    if len(contexts) > 1 and len(solutions) == 1:
+        figure.supxlabel(_conditions(world, solutions[0], brief=False), size=16)
+    titles = []
+    for solution, context, storey in panels:
+        parts = [f"floor {storey + 1}"] if len(plans) > 1 else []
+        if len(contexts) == 1 or len(solutions) > 1:
+            parts.append(_conditions(world, solution, brief=not is_alone))
+        titles.append(_title(parts, world.contexts.words(context), max(width * block, 5 / across)))
+    heading = 0.5 + 0.3 * max(title.count("\n") for title in titles)
+    height = down * (max(depth * block, 1) + heading) + (1.1 if len(contexts) > 1 else 0.7)
+    figure.set_size_inches((max(across * (width * block + 0.2) + 1.4, 6), height))
+    ranges = [scale_of(plans[0].in_context(c), s) for s, c in product(solutions, contexts)]
     scale = heat.Scale(min(each.low for each in ranges), max(each.high for each in ranges))
     if len(ranges) == 1 and ranges[0].low == 0:
         scale = ranges[0]  # which may be logarithmic
@@ -62,10 +84,9 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
     grid = figure.subplots(down, across, squeeze=False).ravel()
     for axes in grid:
         axes.set_axis_off()
-    for axes, (solution, storey) in zip(grid, panels, strict=False):
-        _draw_map(axes, plans[storey], solution, scale, points=72 * block)
-        title = _conditions(world, solution, brief=len(panels) > 1)
-        axes.set_title(f"floor {storey + 1}, {title}" if len(plans) > 1 else title)
+    for axes, (solution, context, storey), title in zip(grid, panels, titles, strict=False):
+        _draw_map(axes, plans[storey].in_context(context), solution, scale, points=72 * block)
+        axes.set_title(title)
     ramp = ListedColormap(heat.colours(np.linspace(0, 1, 256)))
     if scale.high > scale.low:
         figure.colorbar(
@@ -80,6 +101,14 @@ def heat_maps(figure: Figure, world: World, solutions: Sequence[Solution]) -> No
             shrink=0.85,
             extend="min" if any(each.clipped or each.least for each in ranges) else "neither",
         )
+
+
+def _title(parts: list[str], context: str, inches: float) -> str:
+    """The context's words have lines of their own, and a key's name is never mathematics."""
+    phrases = " ".join(p.replace(" ", UNBROKEN) for p in re.split("(?<=,) ", one_line(context)))
+    lines = wrap(phrases, max(int(LETTERS_AN_INCH * inches), 12), max_lines=4)
+    lines = [line.replace(UNBROKEN, " ").replace("$", r"\$") for line in lines]
+    return "\n".join([", ".join(parts), *lines] if parts else lines)
 
 
 def _conditions(world: World, solution: Solution, brief: bool) -> str:
@@ -104,12 +133,17 @@ def _draw_map(
 ) -> None:
     """`points` is the side of a block."""
     axes.imshow(colours(storey, solution, scale).swapaxes(0, 1), interpolation="nearest")
+    for (x, z), thing in things_on(storey).items():
+        draw_thing(axes, thing, x, z, points)
+    for loop in cat_loops(storey.world):
+        if storey.world.plain.state_at[loop[0]] in storey.places:
+            draw_loop(axes, loop, points)
     width, depth = storey.blocks.shape
     if max(width, depth) > LABELLED_SIDE:
         return
     axes.hlines(np.arange(depth + 1) - 0.5, -0.5, width - 0.5, "white", linewidth=1.5)
     axes.vlines(np.arange(width + 1) - 0.5, -0.5, depth - 0.5, "white", linewidth=1.5)
-    shown = [square for square in squares(storey, solution, scale) if square.kind != "fence"]
+    shown = [s for s in squares(storey, solution, scale) if s.kind not in ("fence", "vacant")]
     size, decimals = _lettering(points)
     for square in shown:
         _write(axes, square, _text(square, decimals), size, points)

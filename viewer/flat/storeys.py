@@ -12,35 +12,42 @@ from valuecraft.world.world import World
 
 
 class Storey(NamedTuple):
-    survey: Survey
-    states: Ints  # one a column at the most
-    rungs: Ints  # the states on ladders over those, which are not shown
+    world: World
+    survey: Survey  # of its places
+    places: Ints  # one a column at the most
+    rungs: Ints  # the places on ladders over those, which are not shown
     blocks: Ints  # [x, z] → the palette's place for the block that is seen, or WALL or NOTHING
     fixtures: Ints  # the same, for a door, a ladder or a trapdoor at the Creeper's feet
     winds: list[tuple[str, Floats]]  # a tag, and where it goes
+    context: int = 0
 
     @property
-    def world(self) -> World:
-        return self.survey.world
+    def states(self) -> Ints:
+        """For each of its places; NO_STATE where the Creeper can't be, in this context."""
+        return self.world.contexts.states[self.context, self.places]
+
+    def in_context(self, context: int) -> "Storey":
+        return self._replace(context=context)
 
 
 def storeys(world: World, most: int | None = None) -> list[Storey]:
-    """From the ground up; or none, if there are too many. Each state is on the first to show it."""
-    survey = Survey(world)
+    """From the ground up; or none, if there are too many. Each place is on the first to show it."""
+    plain = world.plain
+    survey = Survey(plain)
     cuts = (*survey.cuts, None)
     if most is not None and len(cuts) > most:
         return []
-    found, unseen, below = [], np.ones(len(world.cells), dtype=bool), 0
+    found, unseen, below = [], np.ones(len(plain.cells), dtype=bool), 0
     for cut in cuts:
         features, uncovered = survey.floor(cut).features, survey.uncovered(cut)
         respawns, waiting = features.respawns, uncovered[unseen[uncovered]]
         unseen[waiting] = False
         while len(waiting):  # more than once only where a trapdoor makes a floor
-            states, rungs, waiting = _lowest(world, waiting)
-            cells = np.vstack([respawns[respawns[:, 1] > below], world.cells[states]])
-            blocks = _blocks_seen(world, slice(below, cut), cells)
-            fixtures = _fixtures(world, world.cells[states])
-            found.append(Storey(survey, states, rungs, blocks, fixtures, features.winds))
+            places, rungs, waiting = _lowest(plain, waiting)
+            cells = np.vstack([respawns[respawns[:, 1] > below], plain.cells[places]])
+            blocks = _blocks_seen(plain, slice(below, cut), cells)
+            fixtures = _fixtures(plain, plain.cells[places])
+            found.append(Storey(world, survey, places, rungs, blocks, fixtures, features.winds))
         below = cut or 0
     return found if most is None or len(found) <= most else []
 
@@ -66,9 +73,9 @@ def _blocks_seen(world: World, heights: slice, cells: Ints) -> Ints:
 
 
 def _fixtures(world: World, cells: Ints) -> Ints:
-    """Only those that make a difference to the way: no torches or carpets."""
+    """Only those that make a difference to the way: no torches or carpets. Nor what a key opens."""
     level = world.level
-    matters = level.table(lambda block: block.matter == Matter.AIR and block.name in LOOKS)
+    matters = level.table(lambda b: b.matter == Matter.AIR and b.name in LOOKS and not b.needs)
     x, y, z = cells[cells[:, 1] < level.blocks.shape[1]].T
     seen = np.full(level.blocks.shape[::2], NOTHING, np.int16)
     feet = level.blocks[x, y, z].astype(np.int16)

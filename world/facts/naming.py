@@ -4,9 +4,13 @@ What is left out is as at the start, except that the clocks run together: one se
 """
 
 import re
+from collections.abc import Sequence
 
+import numpy as np
+
+from valuecraft.world.arrays import Bools
 from valuecraft.world.errors import InputError
-from valuecraft.world.facts.contexts import Contexts
+from valuecraft.world.facts.contexts import Contexts, Values
 from valuecraft.world.facts.fact import Fact
 from valuecraft.world.text import one_line
 
@@ -15,17 +19,30 @@ MOST_CHOICES = 8
 _SETTING = re.compile(r"(?:^|[\s,]+)(\w+)\s*=")
 
 
-def name_of(contexts: Contexts, context: int) -> str:
+def name_of(contexts: Contexts, context: int, in_full: bool = False) -> str:
     values = contexts.values(context).items()
-    changed = [f"{f.short_name}={f.spelled(value)}" for f, value in values if value != f.first]
-    return " ".join(changed) or START
+    told = [(fact, value) for fact, value in values if in_full or value != fact.first]
+    return " ".join(f"{fact.short_name}={fact.spelled(value)}" for fact, value in told) or START
+
+
+def contexts_with(contexts: Contexts, text: str) -> Bools:
+    """[context]: whether it has these values. Here, what is left out may be anything."""
+    given = _values_in(contexts, text)
+
+    def fit(facts: Sequence[Fact], rows: Sequence[Values]) -> list[bool]:
+        return [all(given.get(f, v) == v for f, v in zip(facts, row, strict=True)) for row in rows]
+
+    holdings, ticks = fit(contexts.pickups, contexts.holdings), fit(contexts.clocks, contexts.ticks)
+    if not (any(holdings) and any(ticks)):
+        context_named(contexts, text)  # which says why
+    return np.outer(ticks, holdings).ravel()
 
 
 def context_named(contexts: Contexts, text: str) -> int:
     given = _values_in(contexts, text)
-    values = {fact: given.get(fact, fact.first) for fact in contexts.pickups}
+    values: dict[Fact, int] = {fact: given.get(fact, fact.first) for fact in contexts.pickups}
     for tick in contexts.ticks:
-        times = dict(zip(contexts.clocks, tick, strict=True))
+        times: dict[Fact, int] = dict(zip(contexts.clocks, tick, strict=True))
         if all(given.get(clock, time) == time for clock, time in times.items()):
             if (context := contexts.with_values({**values, **times})) is not None:
                 return context
