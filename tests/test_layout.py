@@ -29,7 +29,7 @@ def boxes_of(corners):
 
 
 def block_boxes(user):
-    cells = user.world.cells[user.field.floor.states]
+    cells = user.world.plain.cells[user.field.floor.states]
     return boxes_of(user.frame.camera.project(cells[:, None] + mesh.CUBE[mesh.BOTTOM])[0])
 
 
@@ -62,7 +62,8 @@ def check_labels(user):
     if field.names:
         assert len(names) >= len(field.floor.states)
     if field.writes_numbers:
-        assert len(numbers) == (~user.world.mdp.terminal[field.floor.states]).sum()
+        states = user.world.contexts.states[user.game.context, field.floor.states]
+        assert len(numbers) == (~user.world.mdp.terminal[states]).sum()
     assert not any(overlap(name, other) for name in names for other in others)
     assert not any(overlap(*pair) for pair in combinations([*numbers, *names], 2))
     if field.writes_numbers and max(user.level.blocks.shape[::2]) <= 5:

@@ -54,7 +54,8 @@ def test_every_state_of_the_floor_shown_has_a_clear_label(name, size, presenting
         assert np.array_equal(frame.layers["values"].quads.corners, written.layer.quads.corners)
         assert written.layer.kind == "screen"  # so it is drawn over fences and figures
 
-        states = [s for s in user.field.floor.topmost.states if not world.mdp.terminal[s]]
+        floor = world.contexts.states[user.game.context, user.field.floor.topmost.states]
+        states = [s for s in floor if not world.mdp.terminal[s]]
         assert len(written.boxes) >= len(states) > 0
         assert frame.spots.smallest >= 14
         assert np.all(written.boxes[:, 3] - written.boxes[:, 1] >= 14 + 3.99)  # with the outline

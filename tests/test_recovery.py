@@ -23,7 +23,7 @@ def test_a_copy_holds_the_whole_level(name):
     (copy := recovery.RecoveryCopy()).write(level)
     back = copy.read()
     for field in fields(level):
-        assert np.array_equal(getattr(back, field.name), getattr(level, field.name)), field.name
+        np.testing.assert_equal(getattr(back, field.name), getattr(level, field.name), field.name)
 
 
 class Window(Builder):
