@@ -143,12 +143,14 @@ def band(ground: Ground, camera: Camera, followed: float | None) -> range:
     if ground.cut:
         top = ground.cut + 1
     elif followed is not None:
-        top = int(followed) + SIDE
+        top = int(followed) + SIDE // 2
     else:
         aim = ground.aim(camera, camera.centre)
         top = (aim.block[1] if aim else height) + SIDE
-    top = max(-(-min(top, height) // SIDE) * SIDE, BAND)
-    return range(top - BAND, top)
+    # Following from above, little is seen of what is far below.
+    depth = BAND - SIDE if followed and not camera.is_among_the_blocks else BAND
+    top = max(-(-min(top, height) // SIDE) * SIDE, depth)
+    return range(top - depth, top)
 
 
 def in_view(ground: Ground, camera: Camera, layers: range) -> tuple[Bools, Floats]:

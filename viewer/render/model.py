@@ -43,8 +43,9 @@ class Model:
                 chosen[place] = True
             return chosen[x // chunks.SIDE, z // chunks.SIDE]
 
-        in_full = is_in(near) & (y < band.stop) & ((y >= band.start) | bool(unseen))
-        return Layer(self.quads.only(~(in_full | is_in(unseen))), self.atlas)
+        in_full = is_in(near) & (y >= band.start) & (y < band.stop)
+        is_deep = y < (band.start if unseen else 0)  # close up, the depths are behind the rest
+        return Layer(self.quads.only(~(in_full | is_deep | is_in(unseen))), self.atlas)
 
 
 def suits(level: Level) -> bool:

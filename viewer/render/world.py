@@ -89,7 +89,15 @@ class WorldRenderer:
                 seen, _ = self.slicer.halves(seen, view.ground.cut + 1)
             overlays["route"] = Layer(seen, kind="decal")
         outside, notched = self.slicer.split(pierced | columns | overlays, sight)
-        outside, notched = whole | outside, notched | self._far_blocks(view, camera, places, band)
+        outside = whole | outside
+        if far := self._far_blocks(view, camera, places, band):
+            outside["far"] = far
+            if sight.porthole:
+                lower, upper = self.slicer.halves(far.quads, sight.porthole.waist)
+                outside["far"], notched["upper far"] = (
+                    replace(far, quads=lower),
+                    replace(far, quads=upper),
+                )
         layers = {
             **porthole.masked(_opaque(notched), sight, area, "roof"),
             **_opaque(outside),
@@ -103,22 +111,24 @@ class WorldRenderer:
         }
         return Drawn(layers, spots, sight, not self.chunks.wanted(view.ground, camera, band))
 
-    def _far_blocks(self, view: View, camera: Camera, near: chunks.Places, band: range) -> Layers:
+    def _far_blocks(
+        self, view: View, camera: Camera, near: chunks.Places, band: range
+    ) -> Layer | None:
         """A coarse stand-in for those that are not drawn in full. Making it is a job."""
         ground = view.ground
         is_whole = len(near) == chunks.count(ground) and len(band) == ground.level.blocks.shape[1]
         if is_whole or chunks.is_small(ground) or camera.fog is not None:
-            return {}
+            return None
         field = view.field if view.field.colours != "none" else None
         make: Callable[..., far_view.Sheet | model.Model] = far_view.sheet_of
         if model.suits(ground.level):
             make = model.model_of
         far = self.far.follow(partial(make, self.far_cache, self.atlas, ground, field))
         if far is None or far.size != ground.shape[::2]:  # it is of the last level
-            return {}
+            return None
         unseen = self.cache(_unseen)(ground, camera)
         layer = self.cache(type(far).layer)(far, near, band, unseen)  # type: ignore[arg-type]
-        return {"far": replace(layer, quads=self.culler.facing(layer.quads, camera.eye))}
+        return replace(layer, quads=self.culler.facing(layer.quads, camera.eye))
 
 
 def _unseen(ground: Ground, camera: Camera) -> chunks.Places:
