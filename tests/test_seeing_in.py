@@ -181,3 +181,15 @@ def test_in_a_chase_the_ride_is_behind_the_player():
     user.keys("tab f5")
     user.wait(0.3)
     assert user.frame.view.ride.pivot[::2] == tuple(user.activity.player.place[::2])
+
+
+def test_the_porthole_follows_a_crowd_indoors():
+    user = User(house())
+    user.keys("9")
+    user.until(lambda: user.game.crowd.moves == 7, 0.1, draws=True)
+    assert 2 < user.frame.view.porthole.centre[2] < 9
+
+
+def test_the_floors_to_step_through_are_those_with_rooms():
+    assert Survey(load("village")).storeys == [2]
+    assert Survey(load("tower")).storeys == [2, 5]

@@ -13,7 +13,6 @@ from valuecraft.world.arrays import Bools, Floats, Ints
 
 OCCLUSION = np.array([1.0, 0.78, 0.64, 0.52])  # by how many blocks crowd a corner
 UNDER_COVER = 0.8
-CUT_FACE = 0.36
 LIQUID_DEPTH = 0.86
 
 
@@ -72,7 +71,7 @@ class Voxels:
         colours = mesh.shade(SUNLIGHT[faces], looks.tint[rows])[:, None]
         return _faces(self.cells(places), faces, looks.top[rows], colours)
 
-    def cut_faces(self, height: int) -> Quads:
+    def cut_faces(self, height: int, light: float) -> Quads:
         """The tops that come to light when everything from a height upwards is taken off."""
         if not 0 < height < self.rows.shape[1] - 2:
             return mesh.NOTHING
@@ -82,7 +81,7 @@ class Voxels:
         x, z = np.nonzero(looks.is_cube[under] & (is_hidden | is_alike) & self.wanted[:, height])
         rows = under[x, z]
         cells = np.column_stack([x, np.full_like(x, height), z]) - 1
-        colours = mesh.shade(np.where(looks.glows[rows], 1, CUT_FACE), looks.tint[rows])[:, None]
+        colours = mesh.shade(np.where(looks.glows[rows], 1, light), looks.tint[rows])[:, None]
         return _faces(cells, np.full_like(x, TOP), looks.bare[rows], colours)
 
     def liquid(self, drawn_in: Pass, flows: bool = False) -> Quads:

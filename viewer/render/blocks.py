@@ -13,9 +13,11 @@ from valuecraft.viewer.render.culling import Culler
 from valuecraft.viewer.render.porthole import Slicer
 from valuecraft.viewer.space.motion import ease
 from valuecraft.viewer.space.sight import Sight
+from valuecraft.viewer.view import View
 from valuecraft.world.arrays import Floats
 
 LAVA_FRAMES_PER_SECOND = 7
+CUT_WALL, CUT_ROCK = 1.0, 0.36  # the light on a cut, which must differ from that on a shaded floor
 # Blocks from a figure to the middle of a door's cell. One that only walks past is never so near.
 OPENS_AT, OPEN_BY = 0.99, 0.68
 
@@ -33,10 +35,11 @@ class Blocks:
         self.cache, self.culler, self.slicer = Cache(), culler, slicer
 
     def layers(
-        self, near: dict[Place, Chunk], sight: Sight, atlas: Texture, time: float, figures: Floats
+        self, near: dict[Place, Chunk], sight: Sight, atlas: Texture, view: View, figures: Floats
     ) -> tuple[Layers, Layers]:
         """Those that stay whole, and those that the porthole may cut through."""
-        frame = int(time * LAVA_FRAMES_PER_SECOND) % textures.LAVA_FRAMES
+        frame = int(view.time * LAVA_FRAMES_PER_SECOND) % textures.LAVA_FRAMES
+        light = CUT_ROCK if view.framed.setting.kind == "cave" else CUT_WALL
         whole: Layers = {}
         pierced: Layers = {}
         is_pierced = np.zeros(len(near), dtype=bool)
@@ -56,9 +59,9 @@ class Blocks:
                     quads, _ = self.slicer.halves(quads, cut)
                 layers[f"{name} {place}"] = Layer(quads, texture, kind)
             if cut:
-                layers[f"cut faces {place}"] = Layer(chunk.cut_faces(cut), atlas)
+                layers[f"cut faces {place}"] = Layer(chunk.cut_faces(cut, light), atlas)
             if in_porthole:
-                whole[f"notch {place}"] = Layer(chunk.cut_faces(sight.notch.height), atlas)
+                whole[f"notch {place}"] = Layer(chunk.cut_faces(sight.notch.height, light), atlas)
         return whole, pierced
 
 

@@ -13,7 +13,7 @@ from valuecraft.viewer.drawing.textures import tile
 from valuecraft.viewer.render import effects, props
 from valuecraft.viewer.render.chunks import NEAR
 from valuecraft.viewer.render.figures import CAT, CREEPER, PLAYER, Figure
-from valuecraft.viewer.space.camera import Camera
+from valuecraft.viewer.space.camera import NEAREST_SEEN, Camera
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.motion import UP, Pose
 from valuecraft.viewer.space.sight import Sight
@@ -57,12 +57,17 @@ def cast_of(cache: Cache, view: View, ground: Ground, sight: Sight) -> Cast:
             continue
         feet = np.array([pose.place for pose in poses])
         is_gone = sight.removes(feet)
+        if view.ride:  # any nearer, and its head would fill the picture
+            is_gone |= np.linalg.norm((feet - sight.camera.eye)[:, ::2], axis=1) < NEAREST_SEEN
         model = figure.close_up if sight.camera.is_among_the_blocks else figure
         figures.append(model.posed([poses[each] for each in np.flatnonzero(~is_gone)]))
         if len(poses) <= MOST_OUTLINES or figure is PLAYER:
             outlines += _outlines(model, poses[:MOST_OUTLINES], sight, colour)
         outlines += [beacon(place, sight.camera, colour) for place in feet[:1]]
         places.append(feet)
+    if view.ride:  # a door stays open until the camera is through it
+        boom = np.linspace(view.ride.pivot, sight.camera.eye, 5)
+        places.append(boom * (1, 0, 1) + UP * (view.ride.pivot[1] - 1.5))
     marks = _lifted(mesh.join(underfoot), ground)
     if patrols := view.props.patrols:
         marks = mesh.join([cache(props.paw_prints)(patrols, ground), marks])

@@ -48,7 +48,7 @@ class Chunk:
     content: Content
     passes: dict[Pass, Quads]  # those that have any quads
     hinges: Floats  # of each of the doors' quads
-    _cut_faces: dict[int, Quads] = field(default_factory=dict)
+    _cut_faces: dict[tuple[int, float], Quads] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return sum(map(len, self.passes.values()))
@@ -59,13 +59,13 @@ class Chunk:
         _, _, rows, corner = self.content
         return corner + mesh.CUBE[: mesh.SOUTH].reshape(-1, 3) * rows.shape
 
-    def cut_faces(self, height: int) -> Quads:
-        if height not in self._cut_faces:
+    def cut_faces(self, height: int, light: float) -> Quads:
+        if (height, light) not in self._cut_faces:
             _, looks, rows, (x, base, z) = self.content
             either_side = rows[:, max(height - base - 1, 0) : max(height - base + 1, 0)]
-            faces = Voxels(looks, either_side, border=1).cut_faces(1)
-            self._cut_faces[height] = faces.moved((x, height - 1, z))
-        return self._cut_faces[height]
+            faces = Voxels(looks, either_side, border=1).cut_faces(1, light)
+            self._cut_faces[height, light] = faces.moved((x, height - 1, z))
+        return self._cut_faces[height, light]
 
 
 class Chunks:

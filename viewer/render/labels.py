@@ -15,6 +15,7 @@ from valuecraft.viewer.drawing.digits import digits_width
 from valuecraft.viewer.drawing.lettering import INK, Lettering, Letterings
 from valuecraft.viewer.drawing.mesh import NOTHING, WHITE, Colour, Layer
 from valuecraft.viewer.render.spots import FLOAT, MOST, Spots
+from valuecraft.viewer.space.camera import NEAREST_SEEN
 from valuecraft.viewer.space.ground import is_bulky
 from valuecraft.viewer.space.motion import UP
 from valuecraft.viewer.space.survey import Floor
@@ -45,6 +46,8 @@ class Labels:
 
     def clear_of(self, feet: Floats, spots: Spots) -> "Labels":
         """With none covering the Creeper, as far as that can be helped."""
+        if spots.camera.is_among_the_blocks and spots.camera.distance < NEAREST_SEEN:
+            return self
         if spots.is_cramped:
             return self._not_behind(*spots.camera.project(feet + np.outer((0.6, 1.15), UP)))
         return self._slid(feet, spots)

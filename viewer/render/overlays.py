@@ -25,6 +25,7 @@ from valuecraft.world.text import printable
 SMALLEST_ARROW = 14  # pixels to a block; any fewer, and arrows are only a haze
 MOST_SPARED = 8  # further Creepers that numbers make way for
 SMALLEST_ARROW_BY_A_ROUTE = 30  # which says more than small ones would
+ROOMY = 70  # pixels to a block, at which any number fits
 SUCCESSOR = (0.43, 0.88, 1.0, 1.0)
 WORD_COLOURS = {
     "slipped!": effects.SLIP_TRAIL,
@@ -91,7 +92,7 @@ class Overlays:
         if q := self._q_numbers(spots, field):
             layers["q"] = q
         is_crowded = field.writes_numbers and (spots.thinned or not len(spots.floor.states))
-        is_crowded |= bool(field.costs) and spots.thinned
+        is_crowded |= bool(field.costs) and not len(layers["costs"].quads) and spots.room < ROOMY
         if (
             view.can_zoom
             and not view.title

@@ -41,7 +41,8 @@ def wood(roots: Ints, scale: float, level_size: tuple[int, ...]) -> Wood:
 def trees_in_the_way(wood: Wood, camera: Camera) -> tuple[bool, ...]:
     """For each tree, whether it stands between the camera and the level."""
     if camera.is_among_the_blocks:
-        return (False,) * len(wood.trees)
+        gaps = np.linalg.norm((wood.tops - camera.eye)[:, ::2], axis=1)
+        return tuple(gaps < wood.reach + camera.distance)
     rays = wood.tops - camera.eye
     drops = (3 * wood.reach + 1) / np.maximum(-rays[:, 1:2], 1e-3)
     along = np.linspace(0, 1, 12)[:, None, None]

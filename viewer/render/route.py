@@ -12,20 +12,22 @@ from valuecraft.world.arrays import Floats
 
 GOLD, FAINT_GOLD, EDGE = (1.0, 0.85, 0.15, 1.0), (1.0, 0.93, 0.55, 0.8), (0.2, 0.1, 0.0, 0.85)
 WIDTH, LEAST_PIXELS, MOST_PIXELS = 0.11, 3.0, 8.0
+SEEN_RIDING = 24  # moves; any more would be a tangle, through the walls
 MOST_STRETCHES = 3000
 
 
 def ribbons(cache: Cache, route: Route, ground: Ground, camera: Camera) -> tuple[Quads, Quads]:
     """What is drawn over everything, and what is drawn only where it is in plain view."""
-    lines = _in_front(cache(_stretches)(route, ground), camera)
+    most = SEEN_RIDING if camera.is_among_the_blocks else None
+    lines = _in_front(cache(_stretches)(route, ground, most), camera)
     hidden = [_ribbon(lines, camera, 0.7, 1.6, EDGE), _ribbon(lines, camera, 0.7, 0, FAINT_GOLD)]
     seen = [_ribbon(lines, camera, 1, 2.5, EDGE), _ribbon(lines, camera, 1, 0, GOLD)]
     return mesh.join(hidden), mesh.join(seen)
 
 
-def _stretches(route: Route, ground: Ground) -> Floats:
+def _stretches(route: Route, ground: Ground, most: int | None) -> Floats:
     """[stretch, end, axis]. It steps up and down as the Creeper does, and skips a teleport."""
-    level, cells = route.world.level, route.world.cells[route.states]
+    level, cells = route.world.level, route.world.cells[route.states[:most]]
     points = ground.centres(cells, lift=0.07)
     starts, ends = points[:-1], points[1:]
     is_walked = level.table(lambda block: not block.teleport)[level.ground(cells[:-1])]

@@ -80,7 +80,7 @@ class WorldRenderer:
         )
         cast = cast_of(cache, view, floor.ground, sight)
         atlas = cache(textures.atlas)(True) if view.is_plain else self.atlas
-        whole, pierced = self.blocks.layers(near, sight, atlas, view.time, cast.places)
+        whole, pierced = self.blocks.layers(near, sight, atlas, view, cast.places)
         overlays = self.overlays.on_the_ground(view, spots, cast.underfoot)
         hidden_route = mesh.NOTHING
         if view.route:

@@ -68,7 +68,7 @@ class Cutaway:
         return f"Roof {self.roof}"
 
     def next_floor(self, survey: Survey) -> str:
-        cuts = survey.cuts
+        cuts = survey.storeys
         if isinstance(self.roof, int):
             last = self.roof
         else:
@@ -76,6 +76,6 @@ class Cutaway:
         for place, cut in enumerate(cuts, start=1):
             if cut > last:
                 self.roof = cut
-                return f"Floor {place} of {len(cuts) + 1}"
+                return f"Floor {place} of {len(cuts)}"
         self.roof = "on"
         return "Roof on"

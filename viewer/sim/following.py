@@ -7,7 +7,7 @@ from valuecraft.viewer.sim.ride import Rider
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.viewer.space.camera import Camera
 from valuecraft.viewer.space.ground import Ground
-from valuecraft.viewer.space.motion import UP
+from valuecraft.viewer.space.motion import UP, centres_of
 from valuecraft.viewer.space.sight import Porthole
 from valuecraft.world.arrays import Floats
 
@@ -15,8 +15,20 @@ LOOK_AHEAD = 5  # blocks, over which a zigzag evens out
 
 
 def feet(sim: Simulation) -> Floats:
-    player = sim.activity.player
-    return np.maximum(player.place if player else creeper_place(sim.game.playback), 0)
+    if player := sim.activity.player:
+        return np.maximum(player.place, 0)
+    if (step := _step_in_the_crowd(sim)) is not None and sim.game.crowd:
+        return step[0] + (step[1] - step[0]) * min(sim.game.crowd.progress, 1)
+    return np.maximum(creeper_place(sim.game.playback), 0)
+
+
+def _step_in_the_crowd(sim: Simulation) -> Floats | None:
+    """Where the first that is still walking comes from, and goes to."""
+    crowd, cells = sim.game.crowd, sim.game.world.cells
+    if not (crowd and crowd.walking.any()):
+        return None
+    here, ahead = (each[crowd.walking.argmax()] for each in (crowd.states, crowd.ahead))
+    return centres_of(cells[[here, ahead if ahead < len(cells) else here]])
 
 
 def ground(sim: Simulation, context: int | None = None) -> Ground:
@@ -32,7 +44,7 @@ def ground(sim: Simulation, context: int | None = None) -> Ground:
 def porthole(sim: Simulation) -> Porthole | None:
     game, cutaway = sim.game, sim.game.cutaway
     is_cut_already = cutaway.waist >= (ground(sim).cut or np.inf)
-    if not cutaway.radius or is_cut_already or game.rig.rider or game.crowd:
+    if not cutaway.radius or is_cut_already or game.rig.rider:
         return None
     x, y, z = (feet(sim) + 0.5 * UP).tolist()
     return Porthole((x, y, z), cutaway.radius, cutaway.waist)
@@ -53,22 +65,28 @@ def toggle_riding(sim: Simulation) -> None:
     if rig.rider:
         rig.dismount()
     else:
-        rig.rider = Rider()
+        rig.rider = Rider(90 * round(rig.orbit.yaw / 90))
         _ride_on(sim, rig.rider, 0)
 
 
 def _ride_on(sim: Simulation, rider: Rider, seconds: float) -> None:
     blocks = ground(sim)
-    rider.advance(seconds, feet(sim), _ahead(sim), blocks)
+    rider.advance(seconds, feet(sim), _ways_to_look(sim), blocks)
     sim.game.rig.orbit = rider.orbit
 
 
-def _ahead(sim: Simulation) -> Floats:
-    """The way that it is about to go, or failing that, has been going."""
+def _ways_to_look(sim: Simulation) -> list[Floats]:
+    """The way that it is about to go; and the way that it has come, where there is surely room."""
     if player := sim.activity.player:
-        return np.array([np.sin(player.heading), 0, np.cos(player.heading)])
+        heading = np.array([np.sin(player.heading), 0, np.cos(player.heading)])
+        is_backing_away = heading @ sim.game.rig.orbit.axes()[2] < -0.6
+        return [] if is_backing_away else [heading]
+    if (step := _step_in_the_crowd(sim)) is not None:
+        return [step[1] - step[0]]
+    ways, moves = [], sim.game.playback.episode.moves
     if route := sim.game.route():
         here, *_, there = route.world.cells[route.states[:LOOK_AHEAD]]
-        return there - here
-    moves = sim.game.playback.episode.moves[-LOOK_AHEAD:]
-    return np.subtract(moves[-1].landing, moves[0].legs[0].origin) if moves else np.zeros(3)
+        ways.append(there - here)
+    if moves:
+        ways.append(feet(sim) - centres_of(moves[-3:][0].legs[0].origin))
+    return ways

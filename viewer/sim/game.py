@@ -169,9 +169,11 @@ class Game:
 
     def toggle_roof(self) -> None:
         self.display.say(self.cutaway.toggle_roof(self.shown.survey))
+        self.rig.look_down(self.cutaway.roof != "on")
 
     def next_floor(self) -> None:
         self.display.say(self.cutaway.next_floor(self.shown.survey))
+        self.rig.look_down(self.cutaway.roof != "on")
 
     def route(self) -> Route | None:
         """From the block that the Creeper is nearest to."""

@@ -1,5 +1,7 @@
 """Riding along just behind the Creeper, or behind the player."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from valuecraft.viewer.space.camera import Orbit, Ride
@@ -7,27 +9,26 @@ from valuecraft.viewer.space.ground import Ground
 from valuecraft.world.arrays import Floats
 
 EYE_LEVEL = 1.55  # just over the Creeper's head
-LONGEST_BOOM, SHORTEST_BOOM = 3.6, 0.5
-PITCHES = (24.0, 14.0, 5.0)  # the first that leaves room for the boom is taken
+LONGEST_BOOM, SHORTEST_BOOM = 3.6, 0.2
+PITCHES = (24.0, 14.0, 4.0)  # the first that leaves room for the boom is taken
 FURTHEST_STEP = 3  # blocks in a frame. Any further, and it has begun again elsewhere
 MARGIN = 0.35  # between the camera and a wall
-TURNING, RISING, BACKING = 3.0, 6.0, 2.0  # how quickly each is done
+TURNING, RISING, BACKING = 4.0, 6.0, 2.5  # how quickly each is done
 
 
 class Rider:
-    def __init__(self) -> None:
+    def __init__(self, yaw: float) -> None:
         self.glance, self.zoom = 0.0, 1.0  # the user's turn, in degrees, and their zoom
-        self.orbit, self._yaw = Orbit(0, PITCHES[0]), 0.0
+        self.orbit, self._yaw = Orbit(yaw, PITCHES[0]), yaw
         self._feet, self._height, self._boom = np.full(3, np.inf), 0.0, LONGEST_BOOM
 
     def ride(self, feet: Floats) -> Ride:
         return Ride((float(feet[0]), self._height + EYE_LEVEL, float(feet[2])), self._boom)
 
-    def advance(self, seconds: float, feet: Floats, ahead: Floats, ground: Ground) -> None:
-        """With no way `ahead`, as on a ladder, it looks the way that it did."""
+    def advance(self, seconds: float, feet: Floats, ways: Sequence[Floats], ground: Ground) -> None:
+        """It looks the first of the `ways` that leaves room behind. With none, it does not turn."""
         is_new, self._feet = np.abs(feet - self._feet).max() > FURTHEST_STEP, feet
-        if ahead[::2].any():
-            self._yaw = float(np.degrees(np.arctan2(*-ahead[::2])))
+        yaws = [float(np.degrees(np.arctan2(*-way[::2]))) for way in ways if way[::2].any()]
 
         def share(rate: float) -> float:
             return 1.0 if is_new else float(1 - np.exp(-rate * seconds))
@@ -40,8 +41,9 @@ class Rider:
             clear = ground.clearance(np.tile(pivot, (len(booms), 1)), booms)
             return np.clip(clear - MARGIN, SHORTEST_BOOM, longest)
 
-        rooms = room(*(Orbit(self.orbit.yaw, pitch) for pitch in PITCHES))
-        pitch = PITCHES[int(np.argmax(rooms >= 0.8 * rooms.max()))]
+        choices = [(yaw, pitch) for yaw in yaws or [self._yaw] for pitch in PITCHES]
+        rooms = room(*(Orbit(yaw + self.glance, pitch) for yaw, pitch in choices))
+        self._yaw, pitch = choices[int(np.argmax(rooms >= 0.7 * rooms.max()))]
         self.orbit = self.orbit.eased_to(Orbit(self._yaw + self.glance, pitch), share(TURNING))
         [boom] = room(self.orbit).tolist()
         self._boom = min(boom, self._boom + (boom - self._boom) * share(BACKING))

@@ -10,6 +10,7 @@ from valuecraft.world.arrays import Floats
 
 WIDEST_ZOOM = 0.35
 LEAST_PITCH = 54.0  # at which following begins; from lower, rows of numbers run together
+OVER_WALLS = 62.0
 CLOSE_UP = 1 / 13  # of the window's height: the width of a block, when following
 
 
@@ -57,6 +58,14 @@ class Rig:
             self.wanted = replace(self.wanted, pitch=max(pitch, LEAST_PITCH))
         else:
             self.wanted = Orbit(yaw, self.home.pitch if pitch == LEAST_PITCH else pitch)
+
+    def look_down(self, into_rooms: bool) -> None:
+        """Steeply enough to see over a low wall; or as at first, unless the user has moved it."""
+        self.dismount()
+        if into_rooms:
+            self.wanted = replace(self.wanted, pitch=max(self.wanted.pitch, OVER_WALLS))
+        elif self.wanted.pitch == OVER_WALLS:
+            self.wanted = replace(self.wanted, pitch=self.home.pitch)
 
     def look_at(self, camera: Camera, point: Floats) -> None:
         x, y, z = (

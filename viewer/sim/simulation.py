@@ -137,7 +137,9 @@ class Simulation:
             self.turn_to(ACTIVITIES[0])
 
     def back_out(self) -> None:
-        if self.activity.brush:
+        if self.game.rig.rider:
+            self.game.rig.dismount()
+        elif self.activity.brush:
             self.toggle(type(self.activity))
         elif self.display.presenting:
             self.display.presenting = False

@@ -10,6 +10,7 @@ from valuecraft.world.arrays import Floats
 
 PITCHES = (12.0, 90.0)
 NEAREST = 4.0  # blocks from the camera to what it looks at
+NEAREST_SEEN = 1.15  # riding any closer, the camera looks through the figure's own eyes
 FOG = 44.0  # blocks that can be seen, when riding along
 
 

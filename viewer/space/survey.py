@@ -77,6 +77,19 @@ class Survey:
         return Floor(self, ground, states, has, on_top, features_of(world, ground, states))
 
     @cached_property
+    def storeys(self) -> list[int]:
+        """A cut at the waist for each floor that is under something. Ladders and ledges are none."""
+        cells = self.world.cells
+        is_a_room = (self.ceilings > 0) & ~self.stranded & ~self.world.terrain.on_ladder(cells)
+        areas = np.bincount(cells[is_a_room, 1])
+        found: list[int] = []
+        for feet in np.argsort(-areas, kind="stable").tolist():
+            is_a_floor = areas[feet] >= max(areas.max() / 10, 1)
+            if is_a_floor and all(abs(feet + 1 - cut) > 1 for cut in found):
+                found.append(feet + 1)
+        return sorted(found)
+
+    @cached_property
     def has_a_value(self) -> Bools:
         """By state, and not by place: whether its value is one to show."""
         is_shown = ~(self.world.ends | self.stranded)[self.full.contexts.place_of]
@@ -144,13 +157,12 @@ def _stranded(world: World) -> Bools:
     if not world.level.from_map and count <= HUGE:
         graph = Graph.of(mdp)
         reaches = (graph.to_goal.steps != NEVER)[:count]
-        if reaches[mdp.start]:
-            # A goal in a doorway, as in a chase, must not shut off what is beyond it.
-            is_start = (np.arange(mdp.n_states) == mdp.start) | (graph.to_goal.steps == 1)
-            is_aloft = world.cells[:, 1] > world.level.start[1] + 1
-            is_reached = graph.reached_from(is_start)[:count]
-            is_apart = np.where(world.ends, ~is_reached, ~reaches & (count > LARGE))
-            return (is_apart | (is_aloft & ~is_reached)) & ~mdp.goal[:count]
+        # A goal in a doorway, as in a chase, must not shut off what is beyond it.
+        is_start = (np.arange(mdp.n_states) == mdp.start) | (graph.to_goal.steps == 1)
+        is_reached = graph.reached_from(is_start)[:count]
+        is_aloft = world.cells[:, 1] > world.level.start[1] + 1
+        is_apart = np.where(world.ends, ~is_reached, ~reaches & (count > LARGE))
+        return ((is_apart & reaches[mdp.start]) | (is_aloft & ~is_reached)) & ~mdp.goal[:count]
     return np.zeros(count, dtype=bool)
 
 

@@ -20,6 +20,7 @@ def viewpoint(whole: Ground, setting: Setting) -> Orbit:
     """
     level, tops = whole.level, whole.tops
     is_built_up = np.mean(tops >= setting.height + STOREY) > BUILT_UP
+    is_built_up |= tops.max() - setting.height > 0.75 * max(tops.shape)  # as a tower is
     if setting.kind == "garden" or not (is_built_up or setting.kind == "sky"):
         return Orbit()
     height = tops.max() - setting.height
