@@ -78,7 +78,7 @@ class Survey:
 
     @cached_property
     def storeys(self) -> list[int]:
-        """A cut at the waist for each floor that is under something. Ladders and ledges are none."""
+        """A cut at the waist for each floor that has rooms. Ladders and ledges have none."""
         cells = self.world.cells
         is_a_room = (self.ceilings > 0) & ~self.stranded & ~self.world.terrain.on_ladder(cells)
         areas = np.bincount(cells[is_a_room, 1])
