@@ -8,6 +8,7 @@ from valuecraft.levels.columns import AIR, filling, ground_of, stack, unstack
 from valuecraft.levels.legend import with_key
 from valuecraft.levels.reader import DIGITS, MAX_BLOCKS
 from valuecraft.levels.schema import BadKeyError
+from valuecraft.levels.soundness import key_names
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell, Matter
 from valuecraft.world.compass import BEARINGS, COMPASS, turned
@@ -76,6 +77,15 @@ def alter(level: Level, cell: Cell, block: Block) -> Level:
     return _with_column(level, cell, column, refill=is_top)
 
 
+def rename_key(level: Level, cell: Cell, key: Block) -> Level:
+    """If it was the last with its old name, the doors that needed it still do."""
+    old, level = block_at(level, cell).key_name, alter(level, cell, key)
+    if old in key_names(level):
+        return level
+    palette = (replace(b, needs=key.key_name) if b.needs == old else b for b in level.palette)
+    return replace(level, palette=tuple(palette))
+
+
 def turn(level: Level, cell: Cell) -> Level:
     """A quarter turn clockwise."""
     block = block_at(level, cell)
@@ -112,8 +122,10 @@ def lift(level: Level, cell: Cell, by: int) -> Level:
 
 
 def set_reward(level: Level, cell: Cell, reward: float | None) -> Level:
-    """An exit, or a teleport that pays on leaving, goes on paying that way."""
+    """Of a block, or of its coin. An exit, or a teleport that pays on leaving, still pays so."""
     cell = footing(level, cell)
+    if (coin := block_at(level, _over(cell))).name == "coin":
+        return alter(level, _over(cell), with_key(coin, "reward", reward))
     block = block_at(level, cell)
     if block.matter in (Matter.AIR, Matter.FENCE):
         raise InputError(f"The Creeper never rests on {block.name}, so it can't pay a reward.")
@@ -188,6 +200,7 @@ def resize(level: Level, side: str, by: int) -> Level:
             palette=palette,
             start=moved(level.start),
             wind=wind,
+            cats=tuple(cat._replace(start=moved(cat.start)) for cat in level.cats),
             origin=(level.origin[0] + east, level.origin[1] + south),
             names=names,
         )
@@ -293,7 +306,15 @@ def _settled(level: Level) -> Level:
         else block
         for block in level.palette
     )
-    return replace(level, palette=palette)
+    cats = tuple(cat._replace(start=_on_a_floor(level, cat.start)) for cat in level.cats)
+    return replace(level, palette=palette, cats=cats)
+
+
+def _on_a_floor(level: Level, cell: Cell) -> Cell:
+    """The nearest in its column, so that a cat rises and sinks with the ground."""
+    x, y, z = cell
+    heights = floors(level, x, z) if _holds(level.blocks, cell) else []
+    return x, min(heights, key=lambda height: abs(height - y), default=y), z
 
 
 def _holds(blocks: Ints, cell: Cell) -> bool:

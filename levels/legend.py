@@ -16,6 +16,7 @@ from valuecraft.levels.schema import (
     validate,
 )
 from valuecraft.world.blocks import BLOCKS, Block, Matter
+from valuecraft.world.text import one_line
 
 START = "S"
 MAX_SYMBOLS = 10_000
@@ -85,7 +86,11 @@ def _described_by(keys: dict[str, Any]) -> Block:
         lender = _block(keys["look"])
         keys["look"] = lender.look or lender.name
     if "name" in keys:
-        keys["key_name"] = keys.pop("name")
+        keys["key_name"] = _key_name(keys.pop("name"))
+    if "needs" in keys:
+        keys["needs"] = _key_name(keys["needs"])
+    if block.name == "coin" and keys.get("reward") == "step":
+        raise BadKeyError("reward", "a coin has a reward of its own. Give a number, such as 0.3.")
     if keys.get("reward") == "step":
         keys["reward"] = None
     if keys.get("respawn"):
@@ -105,9 +110,22 @@ def _described_by(keys: dict[str, Any]) -> Block:
     return replace(block, **keys)
 
 
+def _key_name(text: str) -> str:
+    if not (name := one_line(text)):
+        raise BadKeyError("name", 'a key\'s name is blank. Give one such as "gold".')
+    return name
+
+
 def _check_suits(block: Block, keys: Mapping[str, Any]) -> None:
+    for key, owner in (("name", "key"), ("needs", "iron door")):
+        if key in keys and block.name != owner:
+            mend = f'Leave it out, or use block = "{owner}".'
+            raise BadKeyError(key, f"{block.name} takes no {key}. {mend}")
     own = OWN_KEYS.get(block.name, ())
     if block.matter in (Matter.AIR, Matter.FENCE) and keys.keys() - {*APPEARANCE, *own}:
+        if own:
+            key = min(keys.keys() - {*APPEARANCE, *own})
+            raise BadKeyError(key, f"{block.name} takes no {key}. Give it only its {own[0]}.")
         if block.is_empty:
             mend = "a fall out of the world costs 1. For another cost, use lava or a hole."
         elif block.matter == Matter.FENCE:
@@ -124,13 +142,16 @@ def _check_suits(block: Block, keys: Mapping[str, Any]) -> None:
 
 def keys_for(block: Block) -> dict[str, Any]:
     """What a legend has to say of a block, but for where it teleports to."""
-    plain, keys = BLOCKS[block.name], {"block": block.name}
+    plain = BLOCKS[block.name]
+    keys: dict[str, Any] = {"block": block.name}
     for key in ("reward", "exit_reward", "slip", "respawn", "needs", *APPEARANCE):
         value = getattr(block, key)
         if value != getattr(plain, key) and not (key == "reward" and block.is_exit):
             keys[key] = "step" if value is None else value
     if block.name == "key":
         keys["name"] = block.key_name
+    if block.name == "coin":
+        keys["reward"] = block.reward
     return keys
 
 

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from valuecraft.levels.cat_entries import entries_in, line_of_cat, read_cat
 from valuecraft.levels.columns import AIR, DIRT, stack
 from valuecraft.levels.grid import Grid, symbols, words
 from valuecraft.levels.legend import START, around_start, read_legend
 from valuecraft.levels.schema import LEVEL_KEYS, RULE_KEYS, BadKeyError, quote, validate
+from valuecraft.levels.soundness import first_fault
 from valuecraft.levels.source import Source, read_bytes
 from valuecraft.world.arrays import Ints
 from valuecraft.world.blocks import Block, Cell
@@ -59,6 +61,7 @@ def parse_level(source: Source) -> Level:
 class _Reader:
     def __init__(self, source: Source, keys: dict[str, Any]) -> None:
         self.source, self.keys = source, keys
+        self.cats = self.read_cats()  # first, since a [[cats]] table may have swallowed the map
         legend, self.teleports = read_legend(keys.get("legend", {}))
         self.legend = legend
         # S is the ground under the Creeper in a map, and the cell of its feet in layers.
@@ -94,7 +97,7 @@ class _Reader:
             start,
             Rules(**{key: keys[key] for key in RULE_KEYS if key in keys}),
             wind=self.wind(start_grid),
-            cats=tuple(Cat(cat["from"], cat["route"]) for cat in keys.get("cats", ())),
+            cats=self.cats,
             title=one_line(keys.get("title", "")),
             description=one_line(keys.get("description", "")),
             names=self.names(start_grid),
@@ -105,7 +108,32 @@ class _Reader:
         if not column.resting_places()[0, y, 0] or level.block_under(start).respawn:
             mend = "Put it just above a solid block, with a free cell over it for the head."
             raise start_grid.error(f"the Creeper can't stand at S. {mend}", z, x)
-        return self.link_teleports(level) if self.teleports else level
+        level = self.link_teleports(level) if self.teleports else level
+        if fault := first_fault(level):
+            problem = fault.problem[0].lower() + fault.problem[1:]
+            raise self.source.error(problem, self.line_of(fault.culprit, level))
+        return level
+
+    def line_of(self, culprit: Block | Cat | None, level: Level) -> int | None:
+        if isinstance(culprit, Cat):
+            return line_of_cat(self.source, level.cats.index(culprit))
+        for symbol, block in self.legend.items():
+            if block is culprit:
+                legend = max(self.source.find_key("legend"), 0)
+                return self.source.line_at(max(self.source.find_key(symbol, legend), legend))
+        return None
+
+    def read_cats(self) -> tuple[Cat, ...]:
+        cats = []
+        for number, entry in enumerate(entries_in(self.keys.get("cats", []))):
+            try:
+                cats.append(read_cat(entry))
+            except BadKeyError as error:
+                if error.key in LEVEL_KEYS:
+                    problem = f"{error.key} is inside a cat. Move it above the cats."
+                    raise BadKeyError(error.key, problem) from None
+                raise self.source.error(str(error), line_of_cat(self.source, number)) from None
+        return tuple(cats)
 
     def link_teleports(self, level: Level) -> Level:
         places = np.argwhere(Terrain(level).resting_places())

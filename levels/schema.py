@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta, ValidationError, convert
@@ -20,14 +20,19 @@ _BLOCK = str, 'the name of a block in quotes, such as "stone"'
 _SIDE = Literal["north", "east", "south", "west"], '"north", "east", "south" or "west"'
 _GRID = str, 'rows of text between triple quotes (""")'
 
-_KEY_NAME = Annotated[str, Meta(min_length=1, max_length=20)], 'a key\'s name, such as "gold"'
-_Route = Annotated[str, Meta(pattern=r"^[NESW.]*\Z", max_length=10_000)]
-_Cat = TypedDict("_Cat", {"from": tuple[int, int, int], "route": _Route})
+_KEY_NAME = (
+    Annotated[str, Meta(min_length=1, max_length=20)],
+    'a name of up to 20 characters, such as "gold"',
+)
 _OTHER_WORDS = {
     "discount": "gamma",
     "noise": "slip",
     "living_reward": "step_reward",
     "name": "title",
+    "time_limit": "horizon",
+    "max_steps": "horizon",
+    "start": "from",
+    "path": "route",
 }
 
 Schema = Mapping[str, tuple[Any, str]]  # key → its type, and that type in words
@@ -57,8 +62,15 @@ LEVEL_KEYS: Schema = {
     "layers": (Annotated[list[str], Meta(min_length=1)], 'a list of grids: ["""...""", """S__"""]'),
     "names": _GRID,
     "wind": _GRID,
-    "cats": (list[_Cat], 'a list such as [{ from = [2, 1, 0], route = "SS.NN" }]'),
+    "cats": (
+        list[dict[str, Any]] | dict[str, Any],
+        'a list such as [{ from = [2, 1, 0], route = "SS.NN" }]',
+    ),
     "legend": (dict, "a table: a [legend] line, then a line for each symbol"),
+}
+CAT_KEYS: Schema = {
+    "from": (tuple[int, int, int], "the x, y and z of its feet, such as [2, 1, 0]"),
+    "route": (Annotated[str, Meta(max_length=10_000)], 'up to 10,000 steps, such as "SS.NN"'),
 }
 LEGEND_KEYS: Schema = {
     "block": _BLOCK,
@@ -118,7 +130,8 @@ def checked_rules(rules: Mapping[str, float | None]) -> dict[str, Any]:
 def suggest(word: str, known: Iterable[str], plural: str) -> str:
     """The mend for a word that is not one of those known."""
     word = word[:100].lower()
-    near = get_close_matches(_OTHER_WORDS.get(word, word), list(known), n=1)
+    meant = _OTHER_WORDS.get(word, word)
+    near = [meant] if meant in list(known) else get_close_matches(word, list(known), n=1)
     return f"Did you mean '{near[0]}'?" if near else f"The {plural} are: {', '.join(known)}."
 
 

@@ -74,6 +74,12 @@ def _usual_settings(level: Level) -> tuple[Setting, ...]:
             "Paid for a blocked move; blank pays the step reward.",
         ),
         Setting(
+            "horizon",
+            "Horizon",
+            write_number(rules.horizon),
+            "The episode stops after this many moves; blank is no limit.",
+        ),
+        Setting(
             "safe_drop",
             "Safe drop",
             write_number(rules.safe_drop),
@@ -211,7 +217,28 @@ def block_settings(level: Level, cell: Cell) -> tuple[Setting, ...]:
             "Paint, such as #a82c26, which changes no rule; blank is none.",
         ),
     )
-    return *of_the_column, *(each for each in of_the_block if _can_have(block, each.key))
+    own = _own_settings(block)
+    usual = (each for each in of_the_block if _can_have(block, each.key))
+    return *own.values(), *of_the_column, *(each for each in usual if each.key not in own)
+
+
+def _own_settings(block: Block) -> dict[str, Setting]:
+    """What only a key, an iron door or a coin has."""
+    by_block = {
+        "key": Setting(
+            "key_name", "Key", block.key_name, "Its name, such as gold, red, blue or green."
+        ),
+        "iron door": Setting(
+            "needs", "Needs", block.needs or "", "The name of its key; with blank, it stays shut."
+        ),
+        "coin": Setting(
+            "reward",
+            "Reward",
+            write_number(block.reward),
+            f"Paid once, when it is taken; blank is {BLOCKS['coin'].reward}.",
+        ),
+    }
+    return {each.key: each for name, each in by_block.items() if name == block.name}
 
 
 def with_block_setting(level: Level, cell: Cell, key: str, text: str) -> Level:
@@ -229,7 +256,10 @@ def with_block_setting(level: Level, cell: Cell, key: str, text: str) -> Level:
         x, y, z = _landing_meant(level, text)
         return edits.set_teleport(level, cell, (x, y - 1, z))
     try:
-        return edits.alter(level, cell, _changed(block, key, _legend_value(key, text)))
+        if key == "key_name":
+            return edits.rename_key(level, cell, with_key(block, "name", text or None))
+        value = _legend_value(key, text) if text or block.name != "coin" else None
+        return edits.alter(level, cell, _changed(block, key, value))
     except BadKeyError as error:
         raise InputError(error.mend) from None
 
@@ -269,7 +299,7 @@ def _legend_value(key: str, text: str) -> object:
         return "step" if key == "reward" else None
     if key == "colour":
         return "#" + text.removeprefix("#")
-    return text if key == "look" else read_number(text.lower())
+    return text if key in ("look", "needs") else read_number(text.lower())
 
 
 def _changed(block: Block, key: str, value: object) -> Block:

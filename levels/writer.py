@@ -10,6 +10,7 @@ import tomlkit
 from tomlkit.items import String
 
 from valuecraft.levels import large_layers
+from valuecraft.levels.cat_entries import write_cats
 from valuecraft.levels.columns import AIR, unstack
 from valuecraft.levels.grid import symbols
 from valuecraft.levels.legend import inline_table, tidy
@@ -45,6 +46,10 @@ def write_level(level: Level, over: Source) -> str:
     _write_wind(document, level)
     _write_names(document, level)
     _write_rules(document, level.rules)
+    if level.cats:
+        write_cats(document, level.cats)
+    elif document.get("cats"):
+        _remove(document, "cats")
     _write_legend(document, assignment)
     if bare and list(document) == ["map"]:
         return document["map"].as_string()[4:-3]

@@ -14,6 +14,7 @@ from valuecraft.world.compass import COMPASS
 from valuecraft.world.facts.arising import Arising
 from valuecraft.world.facts.contexts import Contexts
 from valuecraft.world.facts.fact import Places
+from valuecraft.world.facts.limits import surely_fits
 from valuecraft.world.facts.table import CLOCKS, PICKUPS
 from valuecraft.world.facts.unfolding import unfold
 from valuecraft.world.level import VARIABLE_RULES, Level
@@ -225,8 +226,8 @@ def build_world(level: Level) -> World:
 
 
 def check_size(level: Level) -> None:
-    """Raise the InputError that building it would, in a small part of the time."""
-    if _has_facts(level):
+    """Raise the InputError for too many states that building it would, but far sooner."""
+    if _has_facts(level) and not surely_fits(level):
         _explored(level)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from valuecraft.levels.soundness import check_edit
 from valuecraft.world.arrays import Ints
 from valuecraft.world.level import Level, Rules
 
@@ -27,7 +28,11 @@ class History:
         self._versions = count(1)
 
     def change(self, level: Level, same_stroke: bool = False) -> None:
-        """A change in the `same_stroke` as the last is undone together with it."""
+        """A change in the `same_stroke` as the last is undone together with it.
+
+        One that would leave a level which can't be opened raises an InputError, and is not made.
+        """
+        check_edit(self.level, level)
         if same_stroke:
             self.past.pop()
         else:

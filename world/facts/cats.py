@@ -4,11 +4,12 @@ Their value is how many steps they have taken since they were all where they beg
 """
 
 from collections.abc import Sequence
+from functools import cache, partial
 from math import lcm
 
 import numpy as np
 
-from valuecraft.world.blocks import Cell, Matter
+from valuecraft.world.blocks import Cell
 from valuecraft.world.compass import BEARINGS, COMPASS
 from valuecraft.world.errors import InputError
 from valuecraft.world.facts.fact import Clock, Fact, Places
@@ -26,6 +27,10 @@ class Cats(Clock):
     @classmethod
     def is_in(cls, level: Level) -> bool:
         return bool(level.cats)
+
+    @classmethod
+    def most_values(cls, level: Level) -> int:
+        return lcm(*(len(cat.route) or 1 for cat in level.cats))
 
     def __init__(self, places: Places) -> None:
         terrain = Terrain(places.level)
@@ -59,38 +64,24 @@ class Cats(Clock):
 
 def loop_of(cat: Cat, level: Level, terrain: Terrain) -> list[Cell]:
     """Where it is before each step. It walks as the Creeper does, with no key and no wind."""
-
-    def is_ground(cell: Cell) -> bool:
-        x, y, z = cell
-        if not all(0 <= at < side for at, side in zip(cell, terrain.fits.shape, strict=True)):
-            return False
-        block = level.block_under(cell)
-        is_safe = (block.goal or not block.ends) and not block.respawn
-        is_held = y > 0 and terrain.is_floor[x, y - 1, z] and block.matter != Matter.LIQUID
-        return bool(
-            is_safe and is_held and terrain.fits[cell] and not terrain.liquid[x, y : y + 2, z].any()
-        )
-
     cells, whose = [cat.start], f"The cat from {_written(cat.start)}"
-    if not is_ground(cat.start):
+    if not is_ground(cat.start, level, terrain):
         raise InputError(
             f"{whose} has no ground to stand on. Give the cell for its feet: on a flat map, y is 1."
         )
     if cat.start == level.start:
         raise InputError(f"{whose} begins on the Creeper's start. Move one of them.")
+    stepped = cache(partial(step_from, level=level, terrain=terrain))
     for count, letter in enumerate(cat.route, start=1):
         here = cells[-1]
-        if letter != REST:
-            step = terrain.step(np.array([here]), BEARINGS[LETTERS.index(letter)])
-            there = tuple(step.cells[0].tolist())
-            if step.stayed[0] or step.fatal[0] or not is_ground(there):
-                what = "is blocked" if step.stayed[0] else "leaves the ground"
-                raise InputError(
-                    f"{whose} {what} at step {count} ({letter}, from {_written(here)}). "
-                    "Keep its route on safe, solid ground."
-                )
-            here = there
-        cells.append(here)
+        there = here if letter == REST else stepped(here, letter)
+        if there is None or (there == here and letter != REST):
+            what = "is blocked" if there else "leaves the ground"
+            raise InputError(
+                f"{whose} {what} at step {count} ({letter}, from {_written(here)}). "
+                "Keep its route on safe, solid ground."
+            )
+        cells.append(there)
     if (end := cells.pop()) != cat.start:
         east, _, south = np.subtract(cat.start, end).tolist()
         back = "E" * east + "W" * -east + "S" * south + "N" * -south
@@ -99,6 +90,25 @@ def loop_of(cat: Cat, level: Level, terrain: Terrain) -> list[Cell]:
         )
         raise InputError(f"{whose} ends its route at {_written(end)}, so it is no loop. {mend}")
     return cells or [cat.start]
+
+
+def step_from(cell: Cell, letter: str, level: Level, terrain: Terrain) -> Cell | None:
+    """The same cell if the step is blocked, and None if it leaves the ground."""
+    step = terrain.step(np.array([cell]), BEARINGS[LETTERS.index(letter)])
+    x, y, z = step.cells[0].tolist()
+    return None if step.fatal[0] or not is_ground((x, y, z), level, terrain) else (x, y, z)
+
+
+def is_ground(cell: Cell, level: Level, terrain: Terrain) -> bool:
+    """Whether a cat can stand there: on a dry floor that does no harm."""
+    x, y, z = cell
+    if not all(0 <= at < side for at, side in zip(cell, terrain.fits.shape, strict=True)):
+        return False
+    is_dry = not terrain.liquid[x, y : y + 2, z].any()
+    if not (y > 0 and terrain.is_floor[x, y - 1, z] and terrain.fits[cell] and is_dry):
+        return False
+    block = level.block_under(cell)
+    return (block.goal or not block.ends) and not block.respawn
 
 
 def _written(cell: Cell) -> str:

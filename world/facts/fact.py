@@ -32,6 +32,11 @@ class Fact:
     def is_in(cls, level: Level) -> bool:
         raise NotImplementedError
 
+    @classmethod
+    def most_values(cls, level: Level) -> int:
+        """That it could have, by counting alone."""
+        raise NotImplementedError
+
     def __init__(self, places: Places) -> None:
         raise NotImplementedError
 
@@ -79,20 +84,31 @@ class Pickup(Fact):
         is_item = level.table(lambda block: block.name == cls.block)
         return bool(is_item.any() and is_item[level.blocks].any())
 
+    @classmethod
+    def most_values(cls, level: Level) -> int:
+        return 1 << len({cls.thing(cell, block) for cell, block in cls._placed_in(level)})
+
+    @classmethod
+    def _placed_in(cls, level: Level) -> list[tuple[Cell, Block]]:
+        """In reading order."""
+        is_item = level.table(lambda block: block.name == cls.block)[level.blocks]
+        found = np.argwhere(is_item.transpose(2, 0, 1)).tolist()
+        return [((x, y, z), level.palette[level.blocks[x, y, z]]) for z, x, y in found]
+
     def __init__(self, places: Places) -> None:
         """One that is in mid-air, or on an ending, can never be taken."""
         level, found = places.level, []
-        is_item = level.table(lambda block: block.name == self.block)[level.blocks]
-        for z, x, y in np.argwhere(is_item.transpose(2, 0, 1)).tolist():
-            place = int(places.place_at[x, y, z])
+        for cell, block in self._placed_in(level):
+            place = int(places.place_at[cell])
             if place != NO_STATE and not places.is_over[place]:
-                found.append(((x, y, z), place, level.palette[level.blocks[x, y, z]]))
+                found.append((cell, place, block))
         things = [self.thing(cell, block) for cell, _, block in found]
         self.bits = {thing: 1 << count for count, thing in enumerate(dict.fromkeys(things))}
         self.items = [Item(*each, self.bits[t]) for each, t in zip(found, things, strict=True)]
         self.first = sum(item.bit for item in self.items if item.cell == level.start)
 
-    def thing(self, cell: Cell, block: Block) -> Hashable:
+    @classmethod
+    def thing(cls, cell: Cell, block: Block) -> Hashable:
         """Items that are the same thing share a bit."""
         raise NotImplementedError
 

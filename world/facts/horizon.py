@@ -12,6 +12,10 @@ class Horizon(Clock):
     def is_in(cls, level: Level) -> bool:
         return level.rules.horizon is not None
 
+    @classmethod
+    def most_values(cls, level: Level) -> int:
+        return (level.rules.horizon or 0) + 1
+
     def __init__(self, places: Places) -> None:
         self.first = places.level.rules.horizon or 0
         self.n_values = self.first + 1

@@ -11,7 +11,8 @@ from valuecraft.world.text import counted
 class Keys(Pickup):
     name, short_name, block = "keys", "keys", "key"
 
-    def thing(self, cell: Cell, block: Block) -> str:
+    @classmethod
+    def thing(cls, cell: Cell, block: Block) -> str:
         """Keys with one name are copies of each other."""
         return block.key_name
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from valuecraft.world.arrays import Bools, Floats, Ints
-from valuecraft.world.facts.arising import WORTH_COMPILING, Arising
+from valuecraft.world.facts.arising import Arising
 from valuecraft.world.facts.contexts import Contexts
+from valuecraft.world.facts.layout import WORTH_COMPILING
 from valuecraft.world.graph import NEVER, Links, breadth_first
 from valuecraft.world.kernels import can_compile
 from valuecraft.world.movement import NO_STATE
@@ -85,7 +86,7 @@ def unfold(arising: Arising) -> tuple[Routes, Contexts]:
         arising.clocks,
         list(arising.holdings),
         ticks,
-        [layout[:2] for layout in arising.layouts],
+        [(layout.level, layout.terrain) for layout in arising.layouts],
         states.reshape(-1, n_places),
         place_of,
         tick_of * len(arising.holdings) + held.holding[row_of],
@@ -110,14 +111,11 @@ def _held(arising: Arising) -> Held:
             if item.block.reward is not None:
                 pays[item.place] = item.block.reward
         to = routes.leads_to[:n_places]
-        leads_to[count] = np.where(routes.acts[:n_places, None], arrival[to], lost)
+        leads_to[count] = arrival[to]
         assert routes.is_arrival is not None
         is_paid = ~np.isnan(pays[to]) & routes.is_arrival
         reward[count] = np.where(is_paid, pays[to], routes.reward[:n_places])
         climbs[count, routes.climbers] = True
-        # Up and down lead nowhere but from a ladder.
-        for way in np.flatnonzero([way.climbs for way in routes.ways]):
-            leads_to[count, ~climbs[count], way] = arrival[:n_places][~climbs[count]]
 
     targets, rewards = leads_to.reshape(lost, -1), reward.reshape(lost, -1)
     kept = np.flatnonzero(_possible(exists.ravel(), targets, impossible))
