@@ -12,9 +12,11 @@ import numpy as np
 from valuecraft.levels.breaches import Breaches, breaches, is_glass, is_hazard, price_of
 from valuecraft.levels.columns import AIR
 from valuecraft.levels.edits import block_at, floors
+from valuecraft.levels.fact_obstacles import fact_in_the_way, fewest_moves, only_blocks
 from valuecraft.world.arrays import Bools, Ints
 from valuecraft.world.blocks import BLOCKS, Block, Cell, Matter
 from valuecraft.world.compass import BEARINGS, COMPASS
+from valuecraft.world.facts.coins import Coins
 from valuecraft.world.graph import NEVER, Graph
 from valuecraft.world.level import Level
 from valuecraft.world.world import NO_STATE, World, build_world
@@ -68,10 +70,18 @@ class Obstacle(NamedTuple):
 
 def in_the_way(world: World) -> str:
     """A sentence or two. Nothing if there is a way, or if no simple mend was found."""
+    has_only_blocks = True
+    if world.without_facts:
+        if fewest_moves(world) != NEVER:
+            return ""
+        if fewest_moves(world.plain) != NEVER:
+            return fact_in_the_way(world)
+        has_only_blocks = all(isinstance(fact, Coins) for fact in world.contexts.facts)
+        world = build_world(only_blocks(world))
     goals = np.zeros(world.mdp.n_states, bool)  # blocks, since an exit's ending has no cell
     goals[: len(world.cells)] = world.level.table(lambda b: b.goal)[world.level.ground(world.cells)]
     found = find_obstacle(world, world.mdp.start, goals)
-    return found.in_words if found else ""
+    return found._replace(is_last=found.is_last and has_only_blocks).in_words if found else ""
 
 
 def find_obstacle(world: World, start: int, goals: Bools) -> Obstacle | None:

@@ -12,6 +12,7 @@ from valuecraft.world.errors import InputError
 
 _Chance = Annotated[float, Meta(ge=0, le=1)]
 _Reward = Annotated[float, Meta(ge=-1e9, le=1e9)]
+_Along = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 _Walk = Literal[
     "north", "east", "south", "west", "north-east", "south-east", "south-west", "north-west"
 ]
@@ -69,7 +70,7 @@ LEVEL_KEYS: Schema = {
     "legend": (dict, "a table: a [legend] line, then a line for each symbol"),
 }
 CAT_KEYS: Schema = {
-    "from": (tuple[int, int, int], "the x, y and z of its feet, such as [2, 1, 0]"),
+    "from": (tuple[_Along, _Along, _Along], "the x, y and z of its feet, such as [2, 1, 0]"),
     "route": (Annotated[str, Meta(max_length=10_000)], 'up to 10,000 steps, such as "SS.NN"'),
 }
 LEGEND_KEYS: Schema = {

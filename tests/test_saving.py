@@ -171,6 +171,9 @@ WORDS = [
     "x = 2 # y",
 ]
 TYPED_VALUES = {
+    "horizon": ["", "3"],
+    "needs": [""],
+    "key_name": ["", "red"],
     **dict.fromkeys(["title", "description", "name"], WORDS),
     **dict.fromkeys(["gamma", "slip"], ("", "0", "2/3", "0,5")),
     **dict.fromkeys(["step_reward", "bump_reward", "reward", "exit_reward"], ("", "−1", "1e-7")),

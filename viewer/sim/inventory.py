@@ -14,6 +14,12 @@ class Item(NamedTuple):
     @property
     def effect(self) -> str:
         block = self.block
+        if block.name == "key":
+            return "Is taken and kept, so the state must hold it."
+        if block.needs:
+            return "Shut until the key of its colour is held."
+        if block.name == "coin":
+            return f"Pays {signed(block.reward or 0)} once, so the state must hold if it is gone."
         if block.matter == Matter.FENCE:
             return "No state: a move into it goes nowhere."
         if block.shape.holds:
@@ -39,10 +45,14 @@ class Item(NamedTuple):
 
 
 PLAIN = "Plain ground: a state, which pays the step reward. Any shape counts as a whole block."
+KEY_NAMES = "gold", "red", "blue", "green"
+_AS_THEY_ARE = [block for block in BLOCKS.values() if not block.is_empty and block.name != "key"]
 ITEMS = {
     item.name: item
     for item in (
-        *(Item(name, block) for name, block in BLOCKS.items() if not block.is_empty),
+        *(Item(block.name, block) for block in _AS_THEY_ARE),
+        *(Item(f"{name} key", replace(BLOCKS["key"], key_name=name)) for name in KEY_NAMES),
+        *(Item(f"{name} door", replace(BLOCKS["iron door"], needs=name)) for name in KEY_NAMES),
         Item("winning exit", replace(BLOCKS["goal"], reward=None, exit_reward=1.0)),
         Item("losing exit", replace(BLOCKS["lava"], reward=None, exit_reward=-1.0)),
         Item("cliff", replace(BLOCKS["lava"], reward=-100.0, ends=False, respawn=True)),

@@ -4,11 +4,12 @@ Their value is how many steps they have taken since they were all where they beg
 """
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from math import lcm
 
 import numpy as np
 
+from valuecraft.world.arrays import Bools, Ints
 from valuecraft.world.blocks import Cell
 from valuecraft.world.compass import BEARINGS, COMPASS
 from valuecraft.world.errors import InputError
@@ -64,14 +65,20 @@ class Cats(Clock):
 
 def loop_of(cat: Cat, level: Level, terrain: Terrain) -> list[Cell]:
     """Where it is before each step. It walks as the Creeper does, with no key and no wind."""
+
+    @cache
+    def stepped(cell: Cell, letter: str) -> Cell | None:
+        """The same cell if the step is blocked, and None if it leaves the ground."""
+        ends, is_ground = steps_from(np.array([cell]), letter, level, terrain)
+        return tuple(ends[0].tolist()) if is_ground[0] else None
+
     cells, whose = [cat.start], f"The cat from {_written(cat.start)}"
-    if not is_ground(cat.start, level, terrain):
+    if not are_ground(np.array([cat.start]), level, terrain)[0]:
         raise InputError(
             f"{whose} has no ground to stand on. Give the cell for its feet: on a flat map, y is 1."
         )
     if cat.start == level.start:
         raise InputError(f"{whose} begins on the Creeper's start. Move one of them.")
-    stepped = cache(partial(step_from, level=level, terrain=terrain))
     for count, letter in enumerate(cat.route, start=1):
         here = cells[-1]
         there = here if letter == REST else stepped(here, letter)
@@ -92,23 +99,24 @@ def loop_of(cat: Cat, level: Level, terrain: Terrain) -> list[Cell]:
     return cells or [cat.start]
 
 
-def step_from(cell: Cell, letter: str, level: Level, terrain: Terrain) -> Cell | None:
-    """The same cell if the step is blocked, and None if it leaves the ground."""
-    step = terrain.step(np.array([cell]), BEARINGS[LETTERS.index(letter)])
-    x, y, z = step.cells[0].tolist()
-    return None if step.fatal[0] or not is_ground((x, y, z), level, terrain) else (x, y, z)
+def steps_from(cells: Ints, letter: str, level: Level, terrain: Terrain) -> tuple[Ints, Bools]:
+    """Where a cat's step from each of the cells ends, and whether that is on the ground."""
+    step = terrain.step(cells, BEARINGS[LETTERS.index(letter)])
+    return step.cells, ~step.fatal & are_ground(step.cells, level, terrain)
 
 
-def is_ground(cell: Cell, level: Level, terrain: Terrain) -> bool:
-    """Whether a cat can stand there: on a dry floor that does no harm."""
-    x, y, z = cell
-    if not all(0 <= at < side for at, side in zip(cell, terrain.fits.shape, strict=True)):
-        return False
-    is_dry = not terrain.liquid[x, y : y + 2, z].any()
-    if not (y > 0 and terrain.is_floor[x, y - 1, z] and terrain.fits[cell] and is_dry):
-        return False
-    block = level.block_under(cell)
-    return (block.goal or not block.ends) and not block.respawn
+def are_ground(cells: Ints, level: Level, terrain: Terrain) -> Bools:
+    """For each of the cells: whether it has a dry floor that does no harm, and room over it."""
+    width, height, depth = level.blocks.shape
+    inside = np.clip(cells, 0, (width - 1, height, depth - 1))
+    x, y, z = inside.T
+    is_safe = level.table(lambda block: (block.goal or not block.ends) and not block.respawn)
+    is_lid = level.table(lambda block: block.barred_side == "bottom")
+    holder = level.ground(inside)
+    has_floor = np.where(y > 0, terrain.is_floor[x, y - 1, z], is_lid[holder])
+    has_room = terrain.fits[x, y, z] & ~terrain.liquid[x, y, z] & ~terrain.liquid[x, y + 1, z]
+    found: Bools = (inside == cells).all(axis=1) & has_floor & has_room & is_safe[holder]
+    return found
 
 
 def _written(cell: Cell) -> str:

@@ -8,6 +8,7 @@ from valuecraft.viewer.jobs import Job
 from valuecraft.viewer.sim import fields, narration, setting_panels, tables
 from valuecraft.viewer.sim.activities.activity import Activity, Group
 from valuecraft.viewer.sim.brush import BREAK, FLIP, LOWER, RAISE, TURN, Brush, Tool
+from valuecraft.viewer.sim.cat_tool import REMOVE_CAT, CatTool
 from valuecraft.viewer.sim.dialogs.inventory import Inventory
 from valuecraft.viewer.sim.game import Game
 from valuecraft.viewer.sim.inventory import Item
@@ -33,6 +34,7 @@ from valuecraft.world.level import Level
 from valuecraft.world.text import signed
 
 REWARDS = (-100, -10, -5, -2, -1, -0.5, -0.2, -0.1, -0.04, 0, None, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100)
+COIN_REWARDS = (-1, -0.5, -0.1, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 5, 10)
 WINDS = tuple(range(10))
 
 
@@ -75,6 +77,7 @@ class Edit(Activity):
             can_drag=False,
         )
         self.wind_tool = Tool("Wind", "", "click or drag where it should blow", self._blow)
+        self.cat = CatTool(self.history)
         self.tools = (
             self.inspect_tool,
             Tool(
@@ -87,6 +90,8 @@ class Edit(Activity):
             self.reward_tool,
             self.teleport_tool,
             self.wind_tool,
+            self.cat.tool,
+            REMOVE_CAT,
             RAISE,
             LOWER,
             TURN,
@@ -97,7 +102,7 @@ class Edit(Activity):
         )
 
     def leave(self) -> None:
-        self.selected = self.teleport_from = self.brush.aim = None
+        self.selected = self.teleport_from = self.cat.draft = self.brush.aim = None
         self.game.display.overlays -= {"changes"}
 
     def open_inventory(self) -> None:
@@ -108,6 +113,8 @@ class Edit(Activity):
 
     def press(self, key: Key) -> bool:
         """Escape closes what is open, before it leaves the editor."""
+        if self.cat.press(key):
+            return True
         if (aim := self.brush.aim) and (tool := self._keys_for(aim.block).get(key.name)):
             self.history.change(tool.use(self.history.level, aim.block))
             return True
@@ -161,6 +168,7 @@ class Edit(Activity):
     def advance(self, seconds: float) -> None:
         self.selected = self._still_chosen(self.selected, self.inspect_tool)
         self.teleport_from = self._still_chosen(self.teleport_from, self.teleport_tool)
+        self.cat.keep_up(self.brush.tool)
 
     def _still_chosen(self, cell: Cell | None, tool: Tool) -> Cell | None:
         """Not once its tool is put down, or an undo or a reload has left it outside the level."""
@@ -175,7 +183,7 @@ class Edit(Activity):
         if chosen := self.selected or self.teleport_from:
             x, y, z = chosen
             return ((x, y + 1, z),)
-        return ()
+        return tuple(dict.fromkeys(self.cat.draft.cells)) if self.cat.draft else ()
 
     def controls(self) -> list[Group]:
         brush, display = self.brush, self.game.display
@@ -234,9 +242,18 @@ class Edit(Activity):
         elif self.brush.tool is self.wind_tool:
             tip = f"How many blocks it pushes {self.level.rules.wind_direction}; 0 is calm"
             items.append(slider("wind", tip, WINDS, self.wind, self._choose_wind))
+        elif self.cat.draft:
+            items.append(self.cat.button())
+        elif self.brush.tool is None and self.brush.item.block.name == "coin":
+            reward, tip = self.brush.item.block.reward or 0, "What each new coin pays"
+            items.append(
+                slider("reward", tip, COIN_REWARDS, reward, self._choose_coin, signed(reward))
+            )
         return Row(tuple(items), grows=len(slots))
 
     def _hint(self) -> Phrase:
+        if self.cat.draft:
+            return self.cat.hint(self.cat.draft)
         if self.teleport_from:
             return phrase("Now click where it leads, or press Escape.", YELLOW)
         if self.brush.aim and (keys := self._keys_for(self.brush.aim.block)):
@@ -249,6 +266,10 @@ class Edit(Activity):
 
     def _choose_reward(self, reward: float | None) -> None:
         self.reward = reward
+
+    def _choose_coin(self, reward: float) -> None:
+        name, coin = self.brush.item
+        self.brush.slots[self.brush.slot] = Item(name, replace(coin, reward=float(reward)))
 
     def _choose_wind(self, wind: int) -> None:
         self.wind = wind

@@ -26,6 +26,7 @@ CARD_WIDTH, SLOT_WIDTH = 300, 56
 TOOLS = {
     "Teleport": (Block("stone", look="portal"), "Any move from here leads to one other block."),
     "Wind": (Block("wool"), "Pushes the Creeper after each move from here."),
+    "Cat": (Block("wool", colour="#e08a2e"), "Walks a loop that you click. To meet it is death."),
 }
 
 
