@@ -72,7 +72,7 @@ def check_edit(old: Level, new: Level) -> None:
     if isinstance(culprit, Block) and culprit.needs in key_names(old):
         problem = f"A door needs the {culprit.needs} key. Place another, or break the door, first."
     elif isinstance(culprit, Block):
-        problem = f"Place a {culprit.needs} key first, so that the door can be opened."
+        problem = f"Place the {culprit.needs} key first, so that the door can be opened."
     elif culprit and len(new.cats) == len(old.cats):
         if culprit.start == new.start:
             problem = "The Creeper can't start where a cat does. Remove the cat first."

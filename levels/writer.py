@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import tomlkit
-from tomlkit.items import String
+from tomlkit.items import Array, String
 
 from valuecraft.levels import large_layers
 from valuecraft.levels.cat_entries import write_cats
@@ -46,10 +46,7 @@ def write_level(level: Level, over: Source) -> str:
     _write_wind(document, level)
     _write_names(document, level)
     _write_rules(document, level.rules)
-    if level.cats:
-        write_cats(document, level.cats)
-    elif document.get("cats"):
-        _remove(document, "cats")
+    _write_cats(document, level)
     _write_legend(document, assignment)
     if bare and list(document) == ["map"]:
         return document["map"].as_string()[4:-3]
@@ -158,6 +155,15 @@ def _write_names(document: Any, level: Level) -> None:
     for column, name in level.names.items():
         names[column] = name
     _set_grid(document, "names", names, like="map", split=symbols if longest == 1 else str.split)
+
+
+def _write_cats(document: Any, level: Level) -> None:
+    """The key goes with the last cat, unless a comment would go with it."""
+    old = document.get("cats")
+    if level.cats or not old or (isinstance(old, Array) and "#" in old.as_string()):
+        write_cats(document, level.cats)
+    else:
+        _remove(document, "cats")
 
 
 def _write_rules(document: Any, rules: Rules) -> None:

@@ -173,7 +173,7 @@ def test_a_key_that_a_block_cannot_have(entry, said):
 def test_what_the_inventory_says_of_passing_is_true():
     for name, item in ITEMS.items():
         if item.block.is_fixture:
-            blocks = "goes nowhere" in item.effect
+            blocks = "goes nowhere" in item.effect or "Shut until" in item.effect
             level = edits.place(flat("S.G").level, (1, 1, 0), item.block)
             world = build_world(level)
             assert (world.mdp.next_state[world.mdp.start, 1, 0] == world.mdp.start) == blocks, name

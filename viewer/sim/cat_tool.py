@@ -48,7 +48,9 @@ class CatTool:
         return True
 
     def button(self) -> Button:
-        return Button("There and back", self.finish, "Finish: the cat returns the way it went (Enter)")
+        return Button(
+            "There and back", self.finish, "Finish: the cat returns the way it went (Enter)"
+        )
 
     def hint(self, draft: Draft) -> Phrase:
         if not draft.route:

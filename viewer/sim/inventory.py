@@ -15,11 +15,13 @@ class Item(NamedTuple):
     def effect(self) -> str:
         block = self.block
         if block.name == "key":
-            return "Is taken and kept, so the state must hold it."
+            return "Taken and kept: the state must hold it."
         if block.needs:
             return "Shut until the key of its colour is held."
         if block.name == "coin":
-            return f"Pays {signed(block.reward or 0)} once, so the state must hold if it is gone."
+            return (
+                f"Pays {signed(block.reward or 0)} once. The state must remember that it is gone."
+            )
         if block.matter == Matter.FENCE:
             return "No state: a move into it goes nowhere."
         if block.shape.holds:

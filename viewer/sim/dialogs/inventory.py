@@ -56,7 +56,7 @@ class Inventory(Dialog):
             cards.append(_card(button, *TOOLS[tool.name]))
         grids = Grid(tuple(cards), CARD_WIDTH), Grid(tuple(short), CARD_WIDTH)
         contents = Column((self.heading("Blocks"), *grids, *reversed(long)))
-        return Panel(self.name, contents, ("centre",), 1000)
+        return Panel(self.name, contents, ("centre",), 1250)
 
     def _button(self, name: str, choose: Callable[[], None], is_lit: bool) -> Button:
         def act() -> None:
