@@ -39,6 +39,7 @@ class MDP:
     source: object = None  # what it was made from, for a picture; no algorithm looks at it
     geometry: Geometry | None = None
     stops: Bools | None = None  # [state]: the endings that are neither success nor death
+    stages: Ints | None = None  # [state]: no move leads to a lower one. It only serves for speed
 
     def __post_init__(self) -> None:
         freeze(self)

@@ -37,6 +37,7 @@ class Routes(NamedTuple):
     goal: Bools
     start: int
     stops: Bools | None = None  # where the time is up
+    stages: Ints | None = None  # as the MDP has them
 
 
 def build_mdp(level: Level, routes: Routes) -> MDP:
@@ -68,6 +69,7 @@ def build_mdp(level: Level, routes: Routes) -> MDP:
         start=routes.start,
         source=level,
         stops=routes.stops,
+        stages=routes.stages,
         geometry=Geometry(
             routes.cells, np.array([action.offset for action in actions]), steps[: len(actions)]
         ),

@@ -67,6 +67,8 @@ def unfold(arising: Arising) -> tuple[Routes, Contexts]:
     tick_of, row_of = (each.astype(np.int32) for each in np.nonzero(exists))
     place_of, stops = held.place[row_of], stops[: lost + extra]
     goes_on = np.pad(acts[row_of], (0, extra)) & ~stops
+    context_of = tick_of * len(arising.holdings) + held.holding[row_of]
+    stages = context_of if stops.any() else held.holding[row_of]  # cats come round again
     routes = plain._replace(
         cells=plain.cells.T.take(place_of, axis=1).T,
         leads_to=leads_to[: lost + extra],
@@ -77,6 +79,7 @@ def unfold(arising: Arising) -> tuple[Routes, Contexts]:
         slip=np.pad(plain.slip[place_of], (0, extra), constant_values=np.nan),
         goal=np.append(plain.goal[place_of], np.array([False, True])[[can_lose, can_win]]),
         stops=stops if stops.any() else None,
+        stages=np.pad(stages, (0, extra), "maximum"),
         start=int(numbers[0, np.searchsorted(held.holding * n_places + held.place, plain.start)]),
     )
     states = np.full((len(ticks), len(arising.holdings), n_places), NO_STATE, dtype=np.int32)
@@ -89,7 +92,7 @@ def unfold(arising: Arising) -> tuple[Routes, Contexts]:
         [(layout.level, layout.terrain) for layout in arising.layouts],
         states.reshape(-1, n_places),
         place_of,
-        tick_of * len(arising.holdings) + held.holding[row_of],
+        context_of,
     )
 
 
