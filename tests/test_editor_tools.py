@@ -301,6 +301,7 @@ def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
         "safe_drop": "1",
         "moves": "8",
         "diagonal_cost": "2",
+        "horizon": "9",
     }
     for key, text in typed.items():
         user.fill_in(key, text)
@@ -322,6 +323,7 @@ def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
         for key, text in block.items():
             user.fill_in(key, text)
     user.click((8, 1, 3), "Set respawn")
+    user.click("Tools", "Cat", (7, 1, 3), "There and back")
     if grid == "layers":  # a map can't say what is under a block
         user.use(STONE, 7, 2)
     user.save_as("all")
@@ -329,7 +331,8 @@ def test_a_level_built_in_the_window_is_read_back_the_same(documents, grid):
     file = documents / "Valuecraft" / "all.toml"
     back, built = vc.load(file).level, user.level
     assert (back.title, back.description) == ('Café "γ"', "Made in the window.")
-    assert back.rules == Rules(0.8, 0.2, -0.1, 1, -0.5, "east", 8, 2, True, "stay")
+    assert back.rules == Rules(0.8, 0.2, -0.1, 1, -0.5, "east", 8, 2, True, "stay", 9)
+    assert back.cats == (((7, 1, 3), "."),)
     assert (back.start, back.names, back.blocks.shape[::2]) == (
         (0, 1, 3),
         {(2, 3): "gate"},

@@ -129,6 +129,8 @@ def check_against_the_reference(seed):
     numbers = {name: state for state, name in enumerate(names)}
     assert len(numbers) == mdp.n_states
     assert names[mdp.start] == slow.start()
+    if mdp.stages is not None:
+        assert (mdp.stages[mdp.next_state] >= mdp.stages[:, None, None])[mdp.possible].all()
     for name, actions in table.items():
         state, ending = numbers[name], slow.ending(name)
         assert {world.actions[action].name for action in mdp.actions(state)} == set(actions)

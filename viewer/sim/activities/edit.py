@@ -106,7 +106,8 @@ class Edit(Activity):
         self.game.display.overlays -= {"changes"}
 
     def open_inventory(self) -> None:
-        self.game.display.open(Inventory(self.brush, self.tools))
+        width, height = self.game.display.size
+        self.game.display.open(Inventory(self.brush, self.tools, is_wide=width > 1.5 * height))
 
     def toggle_settings(self) -> None:
         self.shows_settings, self.selected = not self.shows_settings, None

@@ -33,7 +33,8 @@ TOOLS = {
 class Inventory(Dialog):
     name = "inventory"
 
-    def __init__(self, brush: Brush, tools: Sequence[Tool] = ()) -> None:
+    def __init__(self, brush: Brush, tools: Sequence[Tool] = (), is_wide: bool = False) -> None:
+        self.width = 1250 if is_wide else 1000  # four cards across, or three
         self.brush, self.tools = brush, [tool for tool in tools if tool.name in TOOLS]
 
     def panel(self) -> Panel:
@@ -56,7 +57,7 @@ class Inventory(Dialog):
             cards.append(_card(button, *TOOLS[tool.name]))
         grids = Grid(tuple(cards), CARD_WIDTH), Grid(tuple(short), CARD_WIDTH)
         contents = Column((self.heading("Blocks"), *grids, *reversed(long)))
-        return Panel(self.name, contents, ("centre",), 1250)
+        return Panel(self.name, contents, ("centre",), self.width)
 
     def _button(self, name: str, choose: Callable[[], None], is_lit: bool) -> Button:
         def act() -> None:
