@@ -64,7 +64,8 @@ def _paid(playback: Playback) -> PopUp | None:
     if playback.is_slipping or age >= 1 or not (move := playback.episode.moves[-1]).reward:
         return None
     cell = move.landing if move.landing[1] >= 0 else move.legs[-1].origin
-    return PopUp(move.reward, cell, age, is_final=playback.act is Act.ENDING)
+    is_final = ending_of(playback) not in (None, *LAST_WORDS)  # and so large, with no word to hide
+    return PopUp(move.reward, cell, age, is_final)
 
 
 def ending_of(playback: Playback) -> Ending | None:

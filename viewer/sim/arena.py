@@ -26,6 +26,8 @@ class Arena:
         level = without_facts(level)  # since more may have been built
         ground = _plain(level.block_under(level.start))
         palette = tuple(ground if block.goal else _with_no_prize(block) for block in level.palette)
+        if level.rules.slip and level.rules.step_reward == 0:  # or hiding could beat a risky way
+            palette = tuple(_with_no_fine(block) if block.ends else block for block in palette)
         rules = replace(level.rules, slip=0, moves=_with_the_compass(level))
         self.world = world = build_world(replace(level, palette=palette, rules=rules))
         self._graph = Graph.of(world.mdp)
@@ -130,3 +132,9 @@ def _with_no_prize(block: Block) -> Block:
         pay if pay is None or pay <= 0 else 0.0 for pay in (block.reward, block.exit_reward)
     )
     return replace(block, reward=reward, exit_reward=on_exit)
+
+
+def _with_no_fine(ending: Block) -> Block:
+    """A Creeper that ends there still loses the player."""
+    reward, on_exit = (None if pay is None else 0.0 for pay in (ending.reward, ending.exit_reward))
+    return replace(ending, reward=reward, exit_reward=on_exit)

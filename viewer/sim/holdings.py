@@ -21,8 +21,10 @@ def holdings(game: Game) -> list[Column]:
             words = f"{held} of {keys.cause}"
         shown.append(_large("holds", words, YELLOW if held else WHITE))
     if (coins := contexts.fact(Coins)) and not crowd:
-        held = len(coins.taken(values[coins]))
-        shown.append(_large("coins", f"{held} of {len(coins.bits)}", YELLOW if held else WHITE, 84))
+        held, room = len(coins.taken(values[coins])), 104 if len(coins.bits) < 10 else 136
+        shown.append(
+            _large("coins", f"{held} of {len(coins.bits)}", YELLOW if held else WHITE, room)
+        )
     if horizon := contexts.fact(Horizon):
         left = values[horizon] - (crowd.moves if crowd else 0)
         shown.append(_large("moves left", f"{left:,}", RED if left <= LAST_MOVES else WHITE, 84))

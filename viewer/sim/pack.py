@@ -80,7 +80,8 @@ class Pack:
 
     def has_a_way(self, ways: Approaches) -> bool:
         return any(
-            ending_of(creeper) or ways.lead_from(_cell_of(creeper)) for creeper in self.creepers
+            ending_of(creeper) or (ways.lead_from(_cell_of(creeper)) and not _hides(creeper))
+            for creeper in self.creepers
         )
 
     def poses(self, facing_camera: float) -> list[Pose]:
@@ -103,6 +104,12 @@ class Pack:
             return False
         creeper.restart(state)
         return True
+
+
+def _hides(creeper: Playback) -> bool:
+    """Where moves are free, it comes only if the player is worth the risk."""
+    is_free = creeper.world.level.rules.step_reward == 0
+    return is_free and bool(creeper.solution.values[creeper.standing] <= 0)
 
 
 def _cell_of(creeper: Playback) -> Cell:

@@ -18,7 +18,7 @@ HEADINGS = np.arctan2(OFFSETS[:, 0], OFFSETS[:, 2])
 VOID_DROP = 8  # how far a fall out of the world is followed
 FIGURE_HEIGHT = 1.4
 FUSE = 0.38  # the part of an ending that passes before the bang
-LEAP = 0.9  # blocks: how high a cat makes the Creeper jump
+LEAP = 0.5  # blocks: how high a cat makes the Creeper jump
 
 
 @dataclass(frozen=True, eq=False)

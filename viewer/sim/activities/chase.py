@@ -60,7 +60,9 @@ class Chase(Activity):
         game.restart()
         game.left_unsaved = "what was built in the chase"
         if game.world.without_facts:
-            game.display.say("A chase has no keys, coins, cats or horizon. Locked doors are open.")
+            game.display.say(
+                "A chase has no keys, coins, cats or horizon, and its doors open freely."
+            )
         if max(self.level.blocks.shape[::2]) > WIDEST_IN_FULL and not game.rig.following:
             game.rig.toggle_following()
             self._has_closed_in = True
