@@ -17,7 +17,14 @@ from valuecraft.levels.policies import NAMED_POLICIES, load_policy, named_polici
 from valuecraft.levels.schema import RULE_KEYS, BadKeyError, Schema, suggest, validate
 from valuecraft.levels.source import Source
 from valuecraft.teaching import captions
-from valuecraft.teaching.scene import DEFAULT_OVERLAYS, LEARNERS_READINGS, OVERLAYS, READINGS, Scene
+from valuecraft.teaching.scene import (
+    DEFAULT_OVERLAYS,
+    LEARNERS_READINGS,
+    OVERLAYS,
+    READINGS,
+    VIEWS,
+    Scene,
+)
 from valuecraft.teaching.state_names import state_named
 from valuecraft.world.errors import InputError
 from valuecraft.world.facts.naming import context_named, name_of
@@ -51,6 +58,7 @@ STEP_KEYS: Schema = {
     "seed": (Annotated[int, Meta(ge=0)], "a whole number"),
     "overlays": (list[Literal[*OVERLAYS]], f"a list of any of: {', '.join(OVERLAYS)}"),  # type: ignore[valid-type]
     "readings": (list[Literal[*READINGS]], f"a list of any of: {', '.join(READINGS)}"),  # type: ignore[valid-type]
+    "view": (Literal[VIEWS], '"whole", "roof-off", "following" or "riding"'),
     "camera": (dict, "a table such as { yaw = 30, pitch = 55, zoom = 1.5 }"),
     **dict.fromkeys(("context", "beside"), (str, 'a context, such as "keys=gold" or "left=5"')),
     "start": (str, 'a block\'s name, or its cell as "x,y,z"'),

@@ -11,6 +11,7 @@ OVERLAYS = (
     *("errors", "visits"),  # a learner's
 )
 DEFAULT_OVERLAYS = frozenset({"values", "arrows", "rewards"})
+VIEWS = ("whole", "roof-off", "following", "riding")
 LEARNERS_READINGS = ("greedy", "wrong-arrows")
 READINGS = (
     *("gamma", "slip", "step-reward"),
@@ -31,6 +32,7 @@ class Scene:
     panels: frozenset[str] | None = None  # of the activity's, if not all of them
     hides_answer: bool = False
     camera: dict[str, float] = field(default_factory=dict)
+    view: str = "whole"  # one of VIEWS
     pinned: int | None = None  # the state whose equation is written out
     context: int | None = None  # whose values are shown, if not the Creeper's own
     beside: int | None = None  # a second context, shown next to the first

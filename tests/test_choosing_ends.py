@@ -90,6 +90,16 @@ def test_a_build_with_no_floor_is_given_a_lawn_unless_an_end_is_given(tmp_path):
     assert placing(maze(floor=0), tmp_path, (0, 2, 0)).goal[1] == 2
 
 
+@pytest.mark.parametrize(("margin", "round_it", "shift"), [(0, "air", 4), (3, "water", 0)])
+def test_a_house_with_no_dry_land_round_it_is_still_entered(margin, round_it, shift, tmp_path):
+    house = np.full((7, 5, 7), "oak_planks", dtype=object)
+    house[1:-1, 1:-1, 1:-1], house[3, 1:3, 6] = "air", "oak_door"
+    cells = np.pad(house, ((margin,) * 2, (0, 0), (margin,) * 2), constant_values="air")
+    cells[:, 0][cells[:, 0] == "air"] = round_it
+    found, corner = placing(cells, tmp_path), margin + shift
+    assert found.start[2] > corner + 6 and corner < found.goal[2] < corner + 3
+
+
 @pytest.mark.skipif(not SAMPLES.is_dir(), reason="the samples are not here")
 @pytest.mark.parametrize(
     ("file", "start", "goal"),

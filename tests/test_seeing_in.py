@@ -7,6 +7,8 @@ from user import User
 
 from valuecraft import load
 from valuecraft.levels.generator import generated_level
+from valuecraft.teaching.scene import VIEWS
+from valuecraft.viewer.sim import following
 from valuecraft.viewer.space.survey import Survey
 from valuecraft.world.world import build_world
 
@@ -193,3 +195,11 @@ def test_the_porthole_follows_a_crowd_indoors():
 def test_the_floors_to_step_through_are_those_with_rooms():
     assert Survey(load("village")).storeys == [2]
     assert Survey(load("tower")).storeys == [2, 5]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_scene_opens_in_the_view_that_it_names(view):
+    user = User(house(), view=view)
+    assert following.view_in_use(user.sim) == view
+    assert (user.frame.view.ride is not None) == (view == "riding")
+    assert (user.frame.view.ground.cut == 2) == (view == "roof-off")

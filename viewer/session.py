@@ -64,7 +64,10 @@ class Session:
         self.frame = self.renderer.draw(view_of(self.sim))  # what the user is looking at
         if self.sim.game is not self._game:
             self._game = self.sim.game
+            following.begin(self.sim)
             following.keep_up(self.sim, self.frame.camera, 0)
+            if self.sim.game.rig.following:  # with no glide
+                self.sim.game.rig.orbit = self.sim.game.rig.wanted
             self.frame = self.renderer.draw(view_of(self.sim))
         if self.frame.is_far != self.sim.display.is_far:
             self.sim.display.is_far = self.frame.is_far

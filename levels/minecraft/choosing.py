@@ -38,7 +38,9 @@ class Chooser:
 
     @cached_property
     def outside(self) -> Bools:
-        return self.places.open_ground & ~self.places.walled & self.dry
+        """On dry land; or if there is none, as round a house in a lake, in the water."""
+        is_open = self.places.open_ground & ~self.places.walled
+        return is_open & (self.dry if (is_open & self.dry).any() else self.alive)
 
     def way(self, start: int | None = None, goal: int | None = None) -> Way | None:
         """With whichever ends are not given chosen. None if nothing connects."""

@@ -26,9 +26,7 @@ from valuecraft.world.level import Level
 from valuecraft.world.text import printable
 
 GRASS, LAWN = BLOCKS["grass"], 4  # and how far it reaches past the build
-NEW_LAWN = (
-    f"The build had no floor, so it stands on a new lawn, with its corner at {LAWN},1,{LAWN}."
-)
+NEW_LAWN = "The build had no {}, so it stands on a new lawn, with its corner at {},{},{}."
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,8 @@ def import_build(file: Path, start: Cell | None = None, goal: Cell | None = None
         level, unknown = _blocks_of(build, counts)
         notes = []
         if not (start or goal) and (on_a_lawn := _on_a_lawn(level)):
-            level, notes = on_a_lawn, [NEW_LAWN]
+            level, note = on_a_lawn
+            notes.append(note)
         placing = place_endpoints(level, start, goal, notes)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
@@ -107,15 +106,33 @@ def _blocks_of(build: Build, counts: list[int]) -> tuple[Level, dict[str, str]]:
     return Level(cells, tuple(places), start=(0, 0, 0)), unknown
 
 
-def _on_a_lawn(level: Level) -> Level | None:
-    """A build that was saved without the ground, with some. None if it needs or can have none."""
+def _on_a_lawn(level: Level) -> tuple[Level, str] | None:
+    """A build that was saved without its ground, with some. None if it needs or can have none."""
     width, height, depth = level.blocks.shape
-    is_too_large = (width + 2 * LAWN) * (height + 2) * (depth + 2 * LAWN) > MAX_BLOCKS
-    if is_too_large or not lacks_a_floor(level):
+    if (width + 2 * LAWN) * (height + 2) * (depth + 2 * LAWN) > MAX_BLOCKS:
         return None
-    blocks = np.pad(level.blocks, ((LAWN, LAWN), (1, 0), (LAWN, LAWN)))  # air is first
-    blocks[:, 0] = level.palette.index(GRASS)
-    return replace(level, blocks=blocks)
+    if lacks_a_floor(level):
+        lacks, lift = "floor", 1
+    elif _is_cropped_to_its_walls(level):
+        lacks, lift = "ground outside its door", 0
+    else:
+        return None
+    blocks = np.full((width + 2 * LAWN, height + lift, depth + 2 * LAWN), 0, level.blocks.dtype)
+    blocks[:, 0] = level.palette.index(GRASS)  # and air is first in the palette
+    blocks[LAWN:-LAWN, lift:, LAWN:-LAWN] = level.blocks
+    return replace(level, blocks=blocks), NEW_LAWN.format(lacks, LAWN, lift, LAWN)
+
+
+def _is_cropped_to_its_walls(level: Level) -> bool:
+    """Its door is on the rim, and there is nowhere under the sky to stand."""
+    if level.blocks.shape[1] < 4:
+        return False
+    doors = level.table(lambda block: block.name == "door")[level.blocks[:, 1]]
+    if not (doors[[0, -1]].any() or doors[:, [0, -1]].any()):
+        return False
+    return bool(
+        level.table(lambda block: not block.is_empty)[level.blocks[:, 2:]].any(axis=1).all()
+    )
 
 
 def _text(level: Level, placing: Placing, file: Path) -> str:

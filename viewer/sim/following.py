@@ -60,6 +60,28 @@ def keep_up(sim: Simulation, camera: Camera, seconds: float) -> None:
     game.cutaway.follow(game.shown.survey, blocks, camera, place, sim.display.time)
 
 
+def begin(sim: Simulation) -> None:
+    """In the view that the scene asks for."""
+    game = sim.game
+    if sim.scene.view == "riding":
+        toggle_riding(sim)
+    elif sim.scene.view == "following":
+        game.rig.toggle_following()
+    elif sim.scene.view == "roof-off" and game.cutaway.roof == "on":
+        game.cutaway.toggle_roof(game.shown.survey)
+        if not sim.scene.camera:
+            game.rig.look_down(into_rooms=True)
+            game.rig.orbit = game.rig.wanted
+
+
+def view_in_use(sim: Simulation) -> str:
+    if sim.game.rig.rider:
+        return "riding"
+    if sim.game.rig.following:
+        return "following"
+    return "whole" if sim.game.cutaway.roof == "on" else "roof-off"
+
+
 def toggle_riding(sim: Simulation) -> None:
     rig = sim.game.rig
     if rig.rider:

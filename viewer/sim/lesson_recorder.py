@@ -9,6 +9,7 @@ from valuecraft.teaching import course
 from valuecraft.teaching.scene import OVERLAYS
 from valuecraft.teaching.state_names import name_of_state
 from valuecraft.viewer.jobs import Work
+from valuecraft.viewer.sim import following
 from valuecraft.viewer.sim.library import own_folder
 from valuecraft.viewer.sim.simulation import Simulation
 from valuecraft.world.errors import InputError
@@ -54,6 +55,8 @@ def _scene(sim: Simulation) -> dict[str, Any]:
     orbit = asdict(replace(game.rig.wanted, yaw=game.rig.wanted.yaw % 360))
     if camera := {key: round(value, 2) for key, value in orbit.items() if value != home[key]}:
         keys["camera"] = camera
+    if (view := following.view_in_use(sim)) != "whole":
+        keys["view"] = view
     if playback.episode.start != world.mdp.start:
         keys["start"] = name_of_state(world, playback.episode.start)
     # A step begins a new episode, so a context that it was paused in has to be named too.
