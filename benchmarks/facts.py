@@ -3,9 +3,11 @@
     uv run benchmarks/facts.py [SEED]
 
 The target: 64² with two keys, four coins and a cat on a loop of eight, in 5 s and 1.5 GB.
-Each figure is for a new process, with numba's kernels already on disk. A seed gives other layouts.
+Each figure is for a new process. The first run compiles numba's kernels, so time the second.
+A seed gives other layouts.
 """
 
+import os
 import subprocess
 import sys
 import time
@@ -15,6 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 SIDE = 64
+USUAL = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 # `resource` is not on Windows.
 MEASURED = """
 import atexit, resource, sys, time
@@ -60,7 +63,7 @@ def measure(program: str, file: Path) -> tuple[str, str]:
     """The figures, and what it printed."""
     began = time.perf_counter()
     words = [sys.executable, "-c", MEASURED + program, str(file)]
-    done = subprocess.run(words, check=True, capture_output=True, encoding="utf-8")
+    done = subprocess.run(words, check=True, capture_output=True, env=USUAL, encoding="utf-8")
     wall, (cpu, megabytes) = time.perf_counter() - began, map(float, done.stderr.split())
     return f"{wall:5.2f} s ({cpu:5.2f} s of CPU) {megabytes:4.0f} MB", done.stdout
 

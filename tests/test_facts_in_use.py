@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from test_saving import level_of
 
 import valuecraft as vc
+from valuecraft.agents.fast import stages
 from valuecraft.cli import main
 from valuecraft.env import ValuecraftEnv
 from valuecraft.levels.policies import read_policy, write_policy
@@ -16,6 +17,7 @@ from valuecraft.levels.source import Source
 from valuecraft.teaching.notes import notes_on
 from valuecraft.viewer.flat.letters import CREEPER
 from valuecraft.viewer.flat.maps import heat_maps
+from valuecraft.world.graph import Graph
 from valuecraft.world.world import build_world
 
 SYMBOLS = {
@@ -156,3 +158,18 @@ def test_time_passes_in_gymnasium_when_there_is_no_ladder_to_climb():
     env = ValuecraftEnv(build_world(level_of(text)))
     env.reset(seed=0)
     assert [env.step(env.world.action_named("up"))[2] for _ in range(2)] == [False, True]
+
+
+def test_sweeps_spread_from_the_last_stage_and_within_one_from_what_pays(monkeypatch):
+    monkeypatch.setattr(stages, "compiled", lambda kernel: kernel)
+    world = world_of("c..S......G")
+    mdp, graph = world.mdp, Graph.of(world.mdp)
+    # Each state is a kind of its own: a weight for each successor, and then the reward.
+    leads_there = mdp.next_state[:, None, :, 0] == graph.successors[:, :, None]
+    coefficients = np.concatenate([0.9 * leads_there, mdp.reward[:, None, :, 0]], axis=1)
+    order, _ = stages.by_stages(graph, np.arange(mdp.n_states), coefficients)
+    assert sorted(order) == list(range(mdp.n_states))
+    visits = [(world.context(s), world.cell(s)[0]) for s in order if not mdp.terminal[s]]
+    assert visits[:10] == [(1, x) for x in range(9, -1, -1)]
+    turns = [x for _, x in visits[10:]]
+    assert turns.index(9) < turns.index(1) < turns.index(2)  # which goes for the coin

@@ -36,9 +36,10 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
 
     won, died = float(starts[mdp.goal].sum()), float(starts[dies].sum())  # before any move
     if can_end[visited].all():
-        death, steps = expected(dies, np.ones_like(dies))
         if mdp.stops is not None:
-            return Odds(min(won + expected(mdp.goal)[0], 1.0), min(died + death, 1.0), steps)
+            success, death, steps = expected(mdp.goal, dies, np.ones_like(dies))
+            return Odds(min(won + success, 1.0), min(died + death, 1.0), steps)
+        death, steps = expected(dies, np.ones_like(dies))
         if steps < LONGEST / 10:
             # The likelier ending is what the other leaves. That way round, no digits are lost.
             if died + death < 0.5:

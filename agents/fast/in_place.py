@@ -31,7 +31,8 @@ class InPlace:
         self.packed, self.layout = pack(mdp, graph)
         self.gamma = float(mdp.gamma)
         self.overshoots = np.zeros(len(self.packed.kinds), np.float32)
-        if overshoot and mdp.next_state.shape[2] > 1:
+        # With stages come clocks, whose long loops would magnify an overshoot.
+        if overshoot and mdp.next_state.shape[2] > 1 and mdp.stages is None:
             compiled(_choose_overshoots)(self.packed, self.layout.stranded, self.overshoots)
 
     def sweep(self, values: Floats) -> Swept:

@@ -8,6 +8,7 @@ from valuecraft.agents.fast.banded import eliminate_band
 from valuecraft.agents.fast.elimination import eliminate, elimination_groups
 from valuecraft.agents.fast.parts import part_of, paying
 from valuecraft.agents.fast.relaxation import FEW, LOCAL_ROUNDS, quick_sweeps
+from valuecraft.agents.fast.stages import in_one_pass
 from valuecraft.agents.fast.synchronous import extrapolated_sweeps
 from valuecraft.agents.ties import TIE
 from valuecraft.world.arrays import Bools, Floats
@@ -30,7 +31,9 @@ def totals(chain: MDP, region: Bools, rewards: Floats) -> Floats:
     if not region.any():
         return sums
     part, rewards = part_of(chain, region), np.vstack([rewards[region], sums[:1], sums[:1]])
-    found = eliminate_band(part, rewards) if is_large(part) else None
+    found = in_one_pass(part, rewards)
+    if found is None and is_large(part):
+        found = eliminate_band(part, rewards)
     if found is None:
         found = _by_sweeps(part, rewards)
     if found is None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from valuecraft.agents.fast.stages import by_stages
 from valuecraft.world.arrays import Floats, Ints
 from valuecraft.world.graph import NEVER, Graph, forest
 from valuecraft.world.kernels import compiled, indices, run_on_every_state, unsigned
@@ -52,7 +53,10 @@ def pack(mdp: MDP, graph: Graph) -> tuple[Packed, Layout]:
     kinds = kinds.take(alike)
     coefficients = _coefficients(mdp, examples, table[examples], len(slots))
 
-    order, steps, stranded = _outwards(mdp, graph)
+    if mdp.stages is None:
+        order, steps, stranded = _outwards(mdp, graph)
+    else:
+        (order, steps), stranded = by_stages(graph, kinds, coefficients), 0
     padded = -(-n // BLOCK) * BLOCK
     successors, new_kinds = np.zeros(padded * len(slots), np.uint32), np.empty(padded, np.uint32)
     new_kinds[n:] = len(examples)

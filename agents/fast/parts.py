@@ -53,7 +53,8 @@ def part_of(mdp: MDP, region: Bools, values: Floats | None = None) -> MDP:
         ahead = np.where(region, 0, mdp.gamma * values)[next_state]
         reward = np.where((probability > 0) & valid[:, :, None], reward + ahead, 0)
     goal = np.arange(size + 2) == size
-    return MDP(probability, number[next_state], reward, valid, goal, mdp.gamma, start=0)
+    stages = None if mdp.stages is None else np.pad(mdp.stages[region], (0, 2), "maximum")
+    return MDP(probability, number[next_state], reward, valid, goal, mdp.gamma, 0, stages=stages)
 
 
 def paying(chain: MDP, reward: Floats) -> MDP:
