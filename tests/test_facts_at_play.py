@@ -7,6 +7,7 @@ from helpers import flat
 from user import User
 
 from valuecraft import solve
+from valuecraft.viewer.jobs import finish
 from valuecraft.viewer.sim.animation import creeper_place, ending_of
 from valuecraft.viewer.sim.contest import contest
 from valuecraft.viewer.sim.playback import Act, Playback
@@ -95,7 +96,7 @@ def test_a_race_counts_them_apart_too():
 def test_a_race_of_crowds_begins_in_one_context_and_this_side_of_the_door():
     user = User(flat("k.S.D.G", LEGEND, horizon=12))
     world = user.world
-    starts = set(contest(user.game.shown, world.mdp.start, True, 0).starts.tolist())
+    starts = set(finish(contest(user.game.shown, world.mdp.start, True, 0)).starts.tolist())
     assert {(world.cell(each)[0], world.context(each)) for each in starts} == {
         (x, 0) for x in (1, 2, 3)
     }

@@ -8,6 +8,7 @@ from valuecraft.agents.analysis.odds import Odds, odds
 from valuecraft.agents.planners.search import search_from
 from valuecraft.agents.policy import path
 from valuecraft.agents.solve import Solution
+from valuecraft.viewer.jobs import Work
 from valuecraft.viewer.sim.crowd import SIZE
 from valuecraft.viewer.sim.search_timeline import searched_from
 from valuecraft.viewer.sim.solved import Solved
@@ -37,12 +38,16 @@ class Contest:
         return len(self.starts) > 1
 
 
-def contest(solved: Solved, start: int, is_of_crowds: bool, seed: int | None) -> Contest:
+def contest(solved: Solved, start: int, is_of_crowds: bool, seed: int | None) -> Work[Contest]:
+    yield
     mdp = solved.world.mdp
     searched = searched_from(start, mdp, "a-star")
     starts = _scattered(solved.world, start, seed) if is_of_crowds else np.array([start])
     problem, h = searched.search.problem, searched.search.h
-    looked_at = sum(len(search_from(each, problem, h).looked_at) for each in starts.tolist())
+    looked_at = 0
+    for each in starts.tolist():
+        looked_at += len(search_from(each, problem, h).looked_at)
+        yield
     from_there = replace(mdp, starts=np.bincount(starts, minlength=mdp.n_states) / len(starts))
 
     def side(solution: Solution) -> Side:

@@ -93,7 +93,8 @@ def odds_in_words(exact: Odds | None, has_horizon: bool) -> dict[str, str]:
     if exact is not None:
         neither = 0 if exact.steps is None else round(1 - exact.success - exact.death, 12)
         words["success"], words["death"] = _percent(exact.success), _percent(exact.death)
-        words[OUT_OF_TIME] = _percent(max(0, neither))
+        # It is what the other two leave, so a tiny one has lost its digits.
+        words[OUT_OF_TIME] = "< 0.0001%" if 0 < neither < 1e-6 else _percent(max(0, neither))
         words["mean steps"] = "∞" if exact.steps is None else figure(exact.steps)
     if not has_horizon:
         del words[OUT_OF_TIME]

@@ -17,6 +17,7 @@ class Homework(Activity):
     name = "Homework"
     about = "See your own values at work"
     gestures = {"Point": "Your value, and the right one"}  # noqa: RUF012
+    bar = ("Pause", "Values", "Context")
     readings = ("gamma", "value", "optimal", "success")
     holds_the_level = True
 

@@ -79,6 +79,7 @@ class Race(Activity):
         self._put_away: frozenset[str] = frozenset()
         self._rng = np.random.default_rng(game.seed)
         self._contests: Job[Contest] = Job(game.host.workers)
+        self._asked: tuple[Solved, int, bool] | None = None
 
     @classmethod
     def prepare(cls, scene: Scene, solved: Solved) -> Work[Opener | None]:
@@ -99,7 +100,8 @@ class Race(Activity):
     def leave(self) -> None:
         self.game.display.overlays |= self._put_away
         self.game.playback.plays_again, self.contest = True, None
-        self.game.playback.beat = None
+        self.game.playback.beat = self._asked = None
+        self._contests.cancel()
         if self.packs:
             self.game.start_from(self.game.playback.episode.start)
 
@@ -108,7 +110,11 @@ class Race(Activity):
         if game.crowd:  # here, a hundred Creepers means a hundred on each side
             game.crowd, self.wants_crowds = None, not self.wants_crowds
         wanted = game.shown, own.episode.start, self.wants_crowds
-        ready = self._contests.follow(partial(contest, *wanted, game.seed))
+        if wanted != self._asked:  # a slider's stream of them must not interrupt each other
+            is_of_another_kind = self._asked is not None and self._asked[2] != self.wants_crowds
+            self._contests.request(contest(*wanted, game.seed), interrupt=is_of_another_kind)
+            self._asked = wanted
+        ready = self._contests.result
         if ready is None or (ready.solved, ready.start, ready.is_of_crowds) != wanted:
             self.racers, self.packs = [], []
             return
@@ -208,6 +214,8 @@ class Race(Activity):
                 f"{SIZE} first searches look at {looked_at}",
                 "one set of values for them all",
             ]
+        if self._contests.is_late:
+            plans[0] = "searching…"
         card = partial(_card, self.game.world.level.rules.horizon is not None)
         return Column(tuple(map(card, TEAMS, plans, scores, odds)))
 
