@@ -151,3 +151,10 @@ def test_its_clock_stops_while_the_creepers_see_nothing_to_come_for():
     user.keys("tab")
     user.tick(0.05)
     assert user.activity.round.is_out_of_reach
+
+
+def test_a_race_of_crowds_shows_what_most_of_them_hold():
+    user = User(flat("kS.D....G", LEGEND, horizon=20))
+    user.keys("ctrl+r 9")
+    user.tick(1)  # two moves, in which both of the starts reach the key
+    assert "holds gold key moves left 18" in user.text("top bar")

@@ -40,7 +40,6 @@ from valuecraft.viewer.view.panels import (
 )
 from valuecraft.world.arrays import Floats
 from valuecraft.world.text import counted
-from valuecraft.world.world import World
 
 WIDTH = 340
 CLUTTER = frozenset({"values", "arrows"})  # overlays that would bury the racers
@@ -129,9 +128,8 @@ class Race(Activity):
         for pack in self.packs:
             own.restart(ready.start)  # out of sight, it waits
             pack.advance(0 if own.paused else seconds * own.speed)
-        if self.packs and game.world.contexts.clocks:  # but keeps their time, for the cats to go by
-            moves = max(pack.crowd.moves for pack in self.packs)
-            own.episode.standing = game.cache(_later)(game.world, ready.start, moves)
+        if self.packs and game.world.contexts.facts:  # which are drawn as they are for it
+            own.episode.standing = _typical(self.packs, ready.start)
         may_go_on = not own.paused or own.steps_owed
         if is_restarted or (may_go_on and all(each.is_finished for each in self.runners)):
             for each in self.runners:
@@ -228,16 +226,14 @@ class Race(Activity):
         return replace(scene, race=True, overlays=scene.overlays | self._put_away)
 
 
-def _later(world: World, state: int, moves: int) -> int:
-    """A state like this one, but that the clocks have gone on by so many moves."""
-    contexts = world.contexts
-    values = contexts.values(world.context(state))
-    for clock in contexts.clocks:
-        for _ in range(moves):
-            values[clock] = clock.after(values[clock])
-    context = contexts.with_values(values)
-    later = None if context is None else world.nearest_state(world.cell(state), context)
-    return state if later is None else later
+def _typical(packs: list[Pack], start: int) -> int:
+    """The state of a walker in the commonest context, of the pack that has gone on longest."""
+    crowd = max((pack.crowd for pack in packs), key=lambda crowd: crowd.moves)
+    states = crowd.states[crowd.walking]
+    if not len(states):
+        return start
+    contexts = crowd.world.contexts.context_of[states]
+    return int(states[np.argmax(contexts == np.bincount(contexts).argmax())])
 
 
 def _dressed(actors: Actors, team: Team, aside: Floats) -> Actors:
