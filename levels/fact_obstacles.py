@@ -15,7 +15,7 @@ from valuecraft.world.world import World, build_world
 
 
 def fact_in_the_way(world: World) -> str:
-    """For a world that has a way once its facts are left out. They are taken away one by one."""
+    """For a world with no way: its facts are taken away one by one, until there is one."""
     level = world.level
     try:
         if level.rules.horizon:

@@ -74,8 +74,8 @@ def in_the_way(world: World) -> str:
     if world.without_facts:
         if fewest_moves(world) != NEVER:
             return ""
-        if fewest_moves(world.plain) != NEVER:
-            return fact_in_the_way(world)
+        if (words := fact_in_the_way(world)) or fewest_moves(world.plain) != NEVER:
+            return words
         has_only_blocks = all(isinstance(fact, Coins) for fact in world.contexts.facts)
         world = build_world(only_blocks(world))
     goals = np.zeros(world.mdp.n_states, bool)  # blocks, since an exit's ending has no cell

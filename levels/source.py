@@ -28,6 +28,7 @@ _TYPING_SLIPS = {
     r"=\s*[−–—]": "this dash is not a minus sign. Retype it as a hyphen (-).",
     r"=\s*[-+]?\.\d": "this number needs a digit before its point, such as 0.9.",
     r"=\s*[\d.]+\s*[/%]": "write this number as a decimal, such as 0.25.",
+    r"=\s*\(": "a list goes in square brackets, as in [2, 1, 0].",
     r"^\s*```": "this line is a code fence, copied from a page. Delete it, and the one at the end.",
     r"\xa0": "there is a non-breaking space here. Retype it as an ordinary space.",
     r"^\s*\w+\s*:": "a key is followed by =, not by a colon, as in gamma = 0.9.",

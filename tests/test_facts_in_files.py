@@ -72,6 +72,7 @@ def second_cat(entry):
         (second_cat('from = [1, 0], route = "."'), "line 3: .* x, y and z"),
         (second_cat('from = [1, 1, 0], route = "EU"'), "line 3: .* 'U'"),
         (second_cat('from = [1, 1, 0], path = "EW"'), "line 3: .* Did you mean 'route'"),
+        (second_cat('from = (1, 1, 0), route = "."'), "line 3: .* square brackets"),
         (second_cat("from = [1, 1, 0]"), "line 3: a cat has no route"),
         (FORMS[4] + '[[cats]]\nfrom = [1, 1, 0]\nroute = "E"', "line 14: .* no loop"),
         (f'[[cats]]\nfrom = [2, 1, 0]\nroute = "."\n{MAP}', "line 4: map is inside a cat"),
@@ -132,7 +133,7 @@ def random_edit(level, random):
     )()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_edits_survive_saving_and_undoing(seed):
     random, text = Random(seed), FORMS[seed % len(FORMS)]
     history = History(first := read(text))

@@ -12,6 +12,11 @@ class Item(NamedTuple):
     block: Block
 
     @property
+    def is_a_fact(self) -> bool:
+        """Whether a state must remember something of it."""
+        return self.block.name in ("key", "coin") or self.block.needs is not None
+
+    @property
     def effect(self) -> str:
         block = self.block
         if block.name == "key":

@@ -87,7 +87,9 @@ class Arising:
     def _check_size(self) -> None:
         n_places = len(self.places.cells)
         if excess := self._limits.excess(n_places, len(self.holdings), len(self.ticks)):
-            raise too_many(excess, n_places, [*self.pickups, *self.clocks])
+            # One that runs out sets the others, which then add no states.
+            clocks = [clock for clock in self.clocks if clock.runs_out] or self.clocks
+            raise too_many(excess, n_places, [*self.pickups, *clocks])
 
 
 def _first_met(left: set[int], entrances: set[int], layout: Layout) -> list[int]:

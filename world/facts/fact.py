@@ -158,6 +158,8 @@ class Pickup(Fact):
 class Clock(Fact):
     """It moves on with every move, wherever the Creeper is."""
 
+    runs_out: ClassVar[bool] = False  # and does not come round again
+
     n_values: int  # which are those from 0 up
 
     def spelled(self, value: int) -> str:

@@ -7,6 +7,7 @@ from valuecraft.world.text import counted
 
 class Horizon(Clock):
     name, short_name = "moves left", "left"
+    runs_out = True
 
     @classmethod
     def is_in(cls, level: Level) -> bool:

@@ -41,6 +41,8 @@ class Inventory(Dialog):
         """A block has a card if no other does the same. The rest share a shelf for each effect."""
         brush, alike = self.brush, defaultdict(list)
         for item in ITEMS.values():
+            if item.is_a_fact and not self.tools:
+                continue  # they are the editor's, as the tools are: a chase has no facts
             is_in_hand = brush.tool is None and item == brush.item
             button = self._button(item.name, partial(brush.take, item), is_in_hand)
             alike[item.effect].append(Slot(button, item.block))
