@@ -13,7 +13,7 @@ from valuecraft.viewer.sim.solved import Solved
 from valuecraft.viewer.view import heat
 from valuecraft.viewer.view.field import FLOODED, FRONTIER, LOOKED_AT, WAY, Arrows, Field
 from valuecraft.viewer.view.panels import WHITE, Ink
-from valuecraft.world.arrays import Bools, Floats
+from valuecraft.world.arrays import Bools, Floats, Ints
 from valuecraft.world.world import NO_STATE
 
 WASH = 170  # of 255: how solid a planned way is, so that a trail shows on it
@@ -86,7 +86,7 @@ def search(lens: Lens, moment: SearchMoment) -> Field:
     paint[moment.looked_at] = shades.astype(np.uint8).take(turns, axis=0)
     paint[moment.frontier] = *FRONTIER, 255
     if moment.is_last:
-        paint[found.way] = *WAY, 255
+        paint[_in_every_context(moment.shown, found.way)] = *WAY, 255
     costs = (moment.g, found.h) if moment.guesses else (moment.g,)
     return replace(
         bare(lens, moment.shown),
@@ -99,10 +99,18 @@ def search(lens: Lens, moment: SearchMoment) -> Field:
 def ways(lens: Lens, shown: Solved, planned: Sequence[tuple[list[int], Ink]]) -> Field:
     """The values, and each way in its own ink, unless the values are colours themselves."""
     field, paint = values(lens, shown), np.zeros((shown.world.mdp.n_states, 4), np.uint8)
-    for way, ink in planned:
+    for states, ink in planned:
+        way = _in_every_context(shown, states)
         is_shared = paint[way, 3:] > 0
         paint[way] = np.where(is_shared, (*WHITE, WASH), (*ink, WASH))
     return replace(field, colours="tiles", paint=paint) if field.colours == "none" else field
+
+
+def _in_every_context(shown: Solved, way: Sequence[int] | Ints) -> Ints:
+    """A way passes through many, and is to be seen whole in any."""
+    contexts, states = shown.world.contexts, np.asarray(way, dtype=int)
+    everywhere = contexts.states[:, contexts.place_of[states[states < len(contexts.place_of)]]]
+    return everywhere[everywhere != NO_STATE]
 
 
 def changes(lens: Lens, before: Solved, after: Solved) -> Field:

@@ -208,6 +208,7 @@ def odds_from(solution: Solution, start: int) -> Odds:
 
 def _alike(one: Level, other: Level) -> bool:
     """As they are when a file's comments have changed."""
-    same = (one.palette, one.start, one.rules) == (other.palette, other.start, other.rules)
+    traits = "palette", "start", "rules", "cats"
+    same = all(getattr(one, trait) == getattr(other, trait) for trait in traits)
     is_reload = one.data is not other.data
     return same and is_reload and np.array_equal(one.blocks, other.blocks)

@@ -19,7 +19,7 @@ def props_of(game: Game, level: Level, context: int, is_live: bool) -> Props:
     """They move only if this is the Creeper's own context, and not one that was chosen."""
     contexts, playback = game.world.contexts, game.playback
     things = game.cache(_things_in)(level)
-    if not (things or contexts.facts):
+    if not (things or level.cats or contexts.facts):
         return Props()
 
     def gone(context: int) -> set[Cell]:
@@ -33,6 +33,8 @@ def props_of(game: Game, level: Level, context: int, is_live: bool) -> Props:
     if landings and landings[-1] in taken and landings.count(landings[-1]) == 1:
         just_taken = [each._replace(age=age) for each in things if each.cell == landings[-1]]
     just_held = [each.block.key_name for each in just_taken if each.block.name == "key"]
+    is_solved = level.cats == game.world.level.cats  # until then, they wait where they begin
+    waiting = [Pose(centres_of(cat.start)) for cat in level.cats]
     return Props(
         items=[each for each in things if not each.block.needs and each.cell not in taken],
         just_taken=just_taken,
@@ -43,7 +45,7 @@ def props_of(game: Game, level: Level, context: int, is_live: bool) -> Props:
             if each.block.needs in held
         ],
         keys_held=[str(name) for name in held if name not in just_held],
-        cats=_cats(game, context, is_live),
+        cats=_cats(game, context, is_live) if is_solved else waiting,
         patrols=game.cache(_patrols)(cats) if (cats := contexts.fact(Cats)) else (),
     )
 

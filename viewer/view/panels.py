@@ -90,7 +90,7 @@ class Miniature:
     palette: tuple[Block, ...]
 
 
-Icon: TypeAlias = Block | Miniature | Literal["pickaxe"] | None
+Icon: TypeAlias = Block | Miniature | Literal["pickaxe", "cat face"] | None
 
 
 class Slot(NamedTuple):

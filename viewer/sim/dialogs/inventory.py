@@ -23,10 +23,10 @@ from valuecraft.viewer.view.panels import (
 from valuecraft.world.blocks import Block
 
 CARD_WIDTH, SLOT_WIDTH = 300, 56
-TOOLS = {
+TOOLS: dict[str, tuple[Icon, str]] = {
     "Teleport": (Block("stone", look="portal"), "Any move from here leads to one other block."),
     "Wind": (Block("wool"), "Pushes the Creeper after each move from here."),
-    "Cat": (Block("wool", colour="#e08a2e"), "Walks a loop that you click. To meet it is death."),
+    "Cat": ("cat face", "Walks a loop that you click. To meet it is death."),
 }
 
 
