@@ -93,10 +93,10 @@ def test_running_out_of_time_is_not_death(command):
 @pytest.mark.parametrize(
     ("rows", "rules", "note"),
     [
-        ("S..G", "horizon = 2", "at least 3 moves, and the horizon is 2"),
-        ("kS.DG", "horizon = 4", "at least 5 moves"),
-        ("S.DkG", "horizon = 9", "no way to the gold key"),
-        ("S..G", 'cats = [{ from = [2, 1, 0], route = "." }]', "no way past the cat"),
+        ("S..G", "horizon = 2", "takes 3 moves, and the horizon is 2"),
+        ("kS.DG", "horizon = 4", "takes 5 moves"),
+        ("S.DkG", "horizon = 9", "needs the gold key, which can't be reached"),
+        ("S..G", 'cats = [{ from = [2, 1, 0], route = "." }]', "no getting past the cat"),
         ("cS#G", "", "A fence is in the way"),
         ("S.G", "horizon = 9\nstep_reward = 2", "time run out is optimal: it collects more"),
     ],

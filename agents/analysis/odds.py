@@ -28,6 +28,7 @@ def odds(mdp: MDP, policy: Floats, start: int | None = None) -> Odds:
     graph = Graph.of(chain)
     visited, can_end = graph.reached_from(starts > 0), graph.can_reach(mdp.terminal)
     region, dies = visited & can_end & ~mdp.terminal, mdp.deaths
+    del graph  # which is large, and no longer needed
 
     # Each is the value, at γ = 1, of a reward: 1 for a win, 1 for a death, or 1 for every move.
     def expected(*arrivals: Bools) -> list[float]:

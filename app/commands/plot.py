@@ -45,7 +45,9 @@ def plot_level(
     planning_steps: Annotated[
         str | None, typer.Option(metavar="LIST", help="A Dyna-Q for each, such as 0,5,50.")
     ] = None,
-    sees: o.Sees = None,
+    sees: Annotated[
+        str | None, typer.Option(metavar="LIST", help="What learners are told: state,position.")
+    ] = None,
     gamma: o.Gamma = None,
     slip: o.Slip = None,
     step_reward: o.StepReward = None,

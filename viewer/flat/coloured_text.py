@@ -12,11 +12,15 @@ from valuecraft.viewer.flat.things import Thing
 from valuecraft.world.arrays import Bools
 from valuecraft.world.moves import WALKS
 
+NARROWEST = 3  # characters a column
+EIGHT_WAYS = "".join(walk.glyph for walk in WALKS)
+
 
 def coloured_map(storey: Storey, solution: Solution, wrong: Bools | None, room: int) -> Text:
     """With as many decimals as fit in so many characters across. Wrong states get a !."""
     shown = list(squares(storey, solution, scale_of(storey, solution)))
-    for decimals in (4, 3, 2):
+    may_fit = NARROWEST * len(storey.blocks) <= room
+    for decimals in (4, 3, 2) if may_fit else (2,):
         rows = _rows(storey, shown, decimals, wrong)
         if len(rows[0]) <= room:
             break
@@ -74,5 +78,4 @@ def _words(thing: Thing, is_brief: bool) -> str:
 def _arrows(square: Square) -> str:
     """+ stands for the four straight ways, and * for all eight."""
     arrows = "".join(action.glyph for action in square.arrows)
-    eight = "".join(walk.glyph for walk in WALKS)
-    return arrows.replace(eight, "*").replace(eight[:4], "+")
+    return arrows.replace(EIGHT_WAYS, "*").replace(EIGHT_WAYS[:4], "+")

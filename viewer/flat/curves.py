@@ -43,7 +43,7 @@ def learning_curves(
     means = []
     for place, options in enumerate(curves):
         episodes, *runs = many_runs(mdp, options, seeds).transpose(1, 0, 2)
-        name = options.label
+        name = options.label.replace(", ", ",\n")
         if options.learner.plans:
             name += f", n = {options.planning_steps}"
         for axes, run in zip((steps, returns), runs, strict=True):

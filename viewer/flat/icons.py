@@ -53,7 +53,7 @@ def draw_thing(axes: Axes, thing: Thing, x: int, z: int, points: float) -> None:
     if thing.kind == "coin":
         axes.text(0, 0.02, thing.tag, size=0.34 * side, weight="bold", **style)
     elif thing.kind != "open door" and points >= SMALLEST:
-        size = min(0.22, 1.5 / max(len(thing.tag), 1)) * side
+        size = min(0.22, 1.1 / max(len(thing.tag), 1)) * side
         axes.text(0, 0.3 if thing.kind == "shut door" else -0.33, thing.tag, size=size, **style)
     if thing.pays and points >= SMALLEST:
         axes.text(0, 0.4, thing.pays, size=0.19 * side, **style)

@@ -60,6 +60,8 @@ def heat_maps(
         )
 
     across = max(range(len(panels), 0, -1), key=inches_a_block)
+    if len(contexts) == 4 and across == 3:
+        across = 2  # which is as large, and leaves no gap
     if len(counts := [n for n in map(len, (solutions, contexts, plans)) if n > 1]) > 1:
         across = counts[-1]  # so that the columns mean something
     down, block = -(-len(panels) // across), inches_a_block(across)
