@@ -194,7 +194,7 @@ def _reading(c: Canvas, reading: p.Reading, x: float, y: float, width: float) ->
 
 
 def _legend(c: Canvas, legend: p.Legend, x: float, y: float, width: float) -> float:
-    scale, width = legend.scale, width - c.px(14)
+    scale, x, width = legend.scale, x + c.px(12), width - c.px(26)
     word = LEGEND_WORDS.get(scale.of, scale.of) + (" (log)" if scale.least else "")
     low = ("≤ " if scale.clipped else "") + with_minus_signs(number(scale.low + scale.least, 3))
     c.write(x + width / 2, y + c.px(7), phrase(word, FAINT), 14, align=0.5)

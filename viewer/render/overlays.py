@@ -100,7 +100,7 @@ class Overlays:
         ):
             where = spots.camera.centre[0], top + spots.smallest
             layers["zoom"] = cache(_zoom_hint)(letterings, where, spots.smallest)
-        return layers | self._pop_ups(view, spots)
+        return layers | self._pop_ups(view, spots, top)
 
     def numbers(self, view: View, spots: Spots) -> labels.Labels:
         is_stacked = self._is_stacked(spots, view.field)
@@ -133,7 +133,7 @@ class Overlays:
         has_room = field.rewards and not (field.names or spots.is_cramped)
         return has_room and self.cache(_pays_on_the_way)(spots.floor)
 
-    def _pop_ups(self, view: View, spots: Spots) -> Layers:
+    def _pop_ups(self, view: View, spots: Spots, top: float) -> Layers:
         """Over the Creeper's head: the reward just paid, and a word when it slips or explores."""
         actors, layers = view.actors, {}
         if view.field.rewards and (paid := actors.paid):
@@ -143,14 +143,15 @@ class Overlays:
             layers["paid"] = _at(
                 pixel, self.cache(_badge, keep=4)(self.letterings, paid.reward, size)
             )
-        return layers | self._words(actors, spots)
+        return layers | self._words(actors, spots, top)
 
-    def _words(self, actors: Actors, spots: Spots) -> Layers:
+    def _words(self, actors: Actors, spots: Spots, top: float) -> Layers:
         """A stack over each head, with any name lowest. A rival's goes over one in its way."""
         layers, size, taken = {}, round(spots.height * 1.2), np.empty((0, 2))
         for each in filter(None, (actors, actors.rival)):
             feet = spots.floor.ground.riding(each.place)
             pixel, _ = spots.camera.project([feet + UP * (FIGURE_HEIGHT + 0.6)])
+            pixel[:, 1] = np.maximum(pixel[:, 1], top + size)  # clear of the top bar
             for word in filter(None, (each.name, *each.words)):
                 is_near = np.abs(taken - pixel) < (4.5 * size, 1.7 * size)
                 if is_near.all(axis=1).any():

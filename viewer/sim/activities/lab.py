@@ -42,7 +42,7 @@ class Lab(Activity):
     about = "Step through the planners, and slide the rules"
     key, shortcuts = "w", tuple("12345678")
     gestures = {"Point": "A block's equation", "Click": "Turn a policy's arrow"}  # noqa: RUF012
-    bar = ("Method", "Back", "Cell", "Sweep", "Play", "Pause", "Values", "Context")
+    bar = ("Method", "Back", "Cell", "Sweep", "Play", "Pause", "Values")
     readings = ("gamma", "value", "success")
     writes_out = True
 
