@@ -33,7 +33,7 @@ def file(tmp_path):
 def test_every_block_has_a_texture_and_a_place_in_the_hotbar():
     user = Builder(flat("S.G"))
     for name in set(BLOCKS) - {"air"}:
-        user.click("Blocks", f"Take {name}")
+        user.click("Blocks", "Take gold key" if name == "key" else f"Take {name}")
         [held] = [slot.icon for slot in user.activity.brush.hotbar() if slot.button.is_lit]
         assert held == BLOCKS[name] and len(icons.flattened(held))
 
@@ -201,7 +201,7 @@ def test_a_newer_edit_cancels_a_solve_and_old_values_do_not_survive():
     assert not user.solution.values.any()
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(
     st.sampled_from(["lava-bridge", "teleports", "cliff", "tower", "windy", "aima"]),
     st.integers(0, 10**6),

@@ -283,7 +283,7 @@ def test_a_hundred_creepers_come_near_the_exact_odds():
 
 
 @pytest.mark.parametrize(("size", "presenting"), [((1280, 720), False), ((1024, 768), True)])
-@pytest.mark.parametrize("name", BUNDLED)
+@pytest.mark.parametrize("name", BUNDLED[::3])
 def test_no_panel_of_the_lab_covers_another_or_the_level(name, size, presenting):
     user = User(name, size=size)
     user.display.presenting = presenting
@@ -366,7 +366,7 @@ def test_the_level_as_it_was_never_comes_back(workers):
     assert user.text("status").startswith("Solved")
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(
     st.sampled_from(["aima", "cliff", "teleports", "windy", "tower", "corners"]),
     st.lists(

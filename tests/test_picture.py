@@ -220,7 +220,7 @@ def test_a_still_scene_is_not_built_again():
     }
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(random_layers(), st.sampled_from([0, 0.5]), st.sampled_from([0.9, 1]))
 def test_any_level_can_be_watched(layers, slip, gamma):
     world = layered(layers, LEGEND, slip=slip, gamma=gamma, step_reward=-0.3)

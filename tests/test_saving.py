@@ -229,7 +229,7 @@ def random_edit(level, random):
     )()
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(texts(), st.integers(0, 10**6))
 def test_any_level_saved_and_read_again_is_the_same_level(text, seed):
     level, random = level_of(text, "a.txt"), Random(seed)

@@ -35,7 +35,7 @@ def stairs(facing):
 
 @pytest.mark.parametrize(
     ("facing", "heights"),
-    zip(COMPASS, ([2, 2, 1, 1], [1, 2, 1, 2], [1, 1, 2, 2], [2, 1, 2, 1]), strict=True),
+    list(zip(COMPASS, ([2, 2, 1, 1], [1, 2, 1, 2], [1, 1, 2, 2], [2, 1, 2, 1]), strict=True)),
 )
 def test_stairs_rise_towards_their_facing(facing, heights):
     assert quarters(sample_of(stairs(facing))) == [height / 2 for height in heights]
@@ -50,7 +50,9 @@ def test_stairs_turn_inner_and_outer_corners():
 
 
 @pytest.mark.parametrize("name", ["ladder", "wall torch", "open trapdoor", "door"])
-@pytest.mark.parametrize(("facing", "wall"), zip(COMPASS, ("z+", "x-", "z-", "x+"), strict=True))
+@pytest.mark.parametrize(
+    ("facing", "wall"), list(zip(COMPASS, ("z+", "x-", "z-", "x+"), strict=True))
+)
 def test_what_hangs_on_a_wall_faces_away_from_it(name, facing, wall):
     corners = sample_of(replace(BLOCKS[name], facing=facing)).corners[..., "xyz".index(wall[0])]
     assert corners.min() > 0.6 if wall[1] == "+" else corners.max() < 0.4

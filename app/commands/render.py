@@ -8,9 +8,11 @@ import typer
 from valuecraft import options as o
 from valuecraft.agents.solve import run_planner
 from valuecraft.levels.catalog import DEFAULT_LEVEL
+from valuecraft.levels.schema import quote, suggest
 from valuecraft.method_choice import MethodChoice
 from valuecraft.progress import progress_bar, with_progress
-from valuecraft.teaching.scene import Scene
+from valuecraft.teaching.scene import VIEWS, Scene
+from valuecraft.world.errors import InputError
 from valuecraft.world.text import printable
 
 PANELS, LEARNERS_PANELS = frozenset({"caption", "status"}), frozenset({"curve", "equation"})
@@ -24,6 +26,7 @@ def render_level(
     shown: o.Context = None,
     readings: o.Readings = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="In pixels.")] = "1280x720",
+    view: Annotated[str, typer.Option(help=f"{', '.join(VIEWS)}.")] = "whole",
     present: o.Present = False,
     method: o.AnyMethod = None,
     policy: o.Policy = None,
@@ -60,6 +63,8 @@ def render_level(
         planning_steps=planning_steps,
         sees=sees,
     )
+    if view not in VIEWS:
+        raise InputError(f"There is no view called {quote(view)}. {suggest(view, VIEWS, 'views')}")
     overlays, pixels = o.overlays_named(overlay), o.size_of(size)
     learner_options = choice.learner_to_show(overlays)
     world = with_progress(lambda _: o.load_world(context.obj, level, gamma, slip, step_reward))
@@ -73,6 +78,7 @@ def render_level(
         overlays,
         readings=o.readings_named(readings),
         panels=LEARNERS_PANELS if learner_options else PANELS,
+        view=view,
         context=first,
         beside=beside,
         play=solver_options.method != "auto",
