@@ -5,6 +5,7 @@ Only chunks that are in view and near enough get a mesh, and an edit remeshes on
 
 from collections import OrderedDict
 from dataclasses import dataclass, field, replace
+from math import dist
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -97,8 +98,10 @@ class Chunks:
                 break
         while len(self._kept) > MOST_KEPT:
             self._kept.popitem(last=False)
-        self._shown = found
-        return found
+        # The nearest are drawn first, so that few pixels are painted twice.
+        x, _, z = (camera.eye / SIDE - 0.5).tolist()
+        self._shown = {at: found[at] for at in sorted(found, key=lambda at: dist(at, (x, z)))}
+        return self._shown
 
     def wanted(self, ground: Ground, camera: Camera, layers: range) -> list[Place]:
         return self.cache(_nearest)(ground, camera, layers)
@@ -158,11 +161,7 @@ def in_view(ground: Ground, camera: Camera, layers: range) -> tuple[Bools, Float
     height = min(layers.stop, ground.shape[1]) - layers.start
     x, z = (np.indices(_counts(ground)) + 0.5) * SIDE
     middles: Floats = np.stack([x, np.full(x.shape, layers.start + height / 2), z], axis=-1)
-    # The sides of the view, as planes through the eye that face inwards.
-    corners = camera.rays(mesh.SQUARE * camera.size)
-    inwards = np.cross(np.roll(corners, -1, axis=0), corners)
-    reach = np.abs(inwards) @ (SIDE / 2, height / 2 + 2, SIDE / 2)
-    is_seen = ((middles - camera.eye) @ inwards.T > -reach).all(axis=-1)
+    is_seen = camera.may_see(middles, (SIDE / 2, height / 2 + 2, SIDE / 2))
     return is_seen, (middles - camera.eye) @ camera.axes[2]
 
 
@@ -177,6 +176,9 @@ def _nearest(ground: Ground, camera: Camera, layers: range) -> list[Place]:
         is_wanted |= camera.orbit.zoom <= 1  # values as columns may reach into view
     else:
         is_wanted &= away * NEAR <= camera.focal
+        if camera.distance * 3 * NEAR < camera.focal:  # close up, the middle matters most
+            x, _, z = camera.eye + camera.axes[2] * camera.distance
+            away = np.hypot(*((np.indices(away.shape) + 0.5) * SIDE - [[[x]], [[z]]]))
     order = np.argsort(away[is_wanted], kind="stable")[:MOST_NEAR]
     return [tuple(place) for place in np.argwhere(is_wanted)[order].tolist()]
 

@@ -26,7 +26,7 @@ class Sheet:
     places: Ints  # [x or z, quad]: the chunk that each lies in
     picture: Texture
 
-    def layer(self, near: chunks.Places, band: range, unseen: chunks.Places) -> Layer:
+    def layer(self, near: chunks.Places, band: range, unseen: object) -> Layer:
         """Less the chunks that are drawn in full."""
         far = np.ones(self.places.max(axis=1) + 1, dtype=bool)
         for place in near:

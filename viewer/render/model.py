@@ -16,6 +16,7 @@ from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.survey import TALL
 from valuecraft.viewer.view.field import Field
 from valuecraft.world.arrays import Bools, Ints
+from valuecraft.world.blocks import Cell
 from valuecraft.world.level import Level
 
 MOST_FACES = 50_000
@@ -31,21 +32,19 @@ class Model:
     is_top: Bools
     grain: int  # how many blocks wide its blocks are
 
-    def layer(self, near: Places, band: range, unseen: Places) -> Layer:
+    def layer(self, near: Places, band: range, unseen: frozenset[Cell]) -> Layer:
         """Less what is drawn in full, the depths under that, and what is off the screen."""
         if not (near or unseen):
             return Layer(self.quads, self.atlas)
-        x, y, z = self.blocks
-
-        def is_in(places: Places) -> Bools:
-            chosen = np.zeros(np.add(self.size, self.grain) // chunks.SIDE + 2, dtype=bool)
-            for place in places:
-                chosen[place] = True
-            return chosen[x // chunks.SIDE, z // chunks.SIDE]
-
-        in_full = is_in(near) & (y >= band.start) & (y < band.stop)
+        cubes, y = self.blocks // chunks.SIDE, self.blocks[1]
+        is_near, is_unseen = np.zeros((2, *cubes.max(axis=1, initial=0) + 1), dtype=bool)
+        for x, z in near:
+            is_near[x : x + 1, :, z : z + 1] = True
+        for x, up, z in unseen:
+            is_unseen[x : x + 1, up : up + 1, z : z + 1] = True
+        in_full = is_near[tuple(cubes)] & (y >= band.start) & (y < band.stop)
         is_deep = y < (band.start if unseen else 0)  # close up, the depths are behind the rest
-        return Layer(self.quads.only(~(in_full | is_deep | is_in(unseen))), self.atlas)
+        return Layer(self.quads.only(~(in_full | is_deep | is_unseen[tuple(cubes)])), self.atlas)
 
 
 def suits(level: Level) -> bool:

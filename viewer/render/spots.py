@@ -109,10 +109,10 @@ def find_spots(
     )
 
 
-def around(floor: Floor, place: tuple[float, float, float]) -> Floor:
-    """With only the states near a place. Riding along, any more would hide the view."""
+def around(floor: Floor, place: tuple[float, float, float], reach: float) -> Floor:
+    """With only the states near a place. Close up, the rest only hide the view, or slow it."""
     gaps = floor.world.cells[floor.states] - place + (0, 1, 0)
-    return replace(floor, states=floor.states[np.linalg.norm(gaps, axis=1) < RIDING_REACH])
+    return replace(floor, states=floor.states[np.linalg.norm(gaps, axis=1) < reach])
 
 
 def _would_bury(floor: Floor, strides: Ints) -> bool:

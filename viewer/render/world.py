@@ -19,11 +19,12 @@ from valuecraft.viewer.render.culling import Culler
 from valuecraft.viewer.render.overlays import Overlays
 from valuecraft.viewer.render.porthole import through_walls
 from valuecraft.viewer.render.scenery import Scenery
-from valuecraft.viewer.render.spots import Spots, around, find_spots, steadied
+from valuecraft.viewer.render.spots import RIDING_REACH, Spots, around, find_spots, steadied
 from valuecraft.viewer.space.camera import Box, Camera, behind
 from valuecraft.viewer.space.ground import Ground
 from valuecraft.viewer.space.sight import Sight
 from valuecraft.viewer.view import View
+from valuecraft.world.blocks import Cell
 
 NEW_CHUNKS = 2  # meshed in one frame, at the most
 ON_TOP = ("route", "arrows", "meant", "ghost", "glass")  # of the other decals, in this order
@@ -72,7 +73,12 @@ class WorldRenderer:
         floor, columns = cache(chunks.within)(field.floor, places, band), {}
         if view.ride and field.colours == "none":
             x, y, z = np.floor(view.ride.pivot + 2.5 * camera.axes[2] * (1, 0, 1)).tolist()
-            floor = cache(around)(floor, (x, y, z))
+            floor = cache(around)(floor, (x, y, z), RIDING_REACH)
+        elif view.followed_height and not view.ride and field.colours == "none":
+            focus = camera.eye + camera.axes[2] * camera.distance
+            x, y, z = (4 * np.round(focus / 4)).tolist()
+            reach = 0.62 * camera.size[0] * camera.distance / camera.focal
+            floor = cache(around)(floor, (x, y, z), 4 * int(reach / 4 + 1))
         if field.colours == "columns":
             floor, columns["columns"] = cache(decals.landscape)(floor, field)
         spots = cache(find_spots)(
@@ -131,12 +137,13 @@ class WorldRenderer:
         return replace(layer, quads=self.culler.facing(layer.quads, camera.eye))
 
 
-def _unseen(ground: Ground, camera: Camera) -> chunks.Places:
-    """The chunks that are off the screen, if that is enough of them to be worth leaving out."""
-    is_seen, _ = chunks.in_view(ground, camera, range(ground.shape[1]))
-    if not model.suits(ground.level) or is_seen.mean() > 0.7:
+def _unseen(ground: Ground, camera: Camera) -> frozenset[Cell]:
+    """The cubes, a chunk wide, that are off the screen, if they are enough to be worth the work."""
+    if not model.suits(ground.level):
         return frozenset()
-    return frozenset(map(tuple, np.argwhere(~is_seen).tolist()))
+    cubes = np.argwhere(np.ones(-(-np.array(ground.shape) // chunks.SIDE), dtype=bool))
+    is_seen = camera.may_see((cubes + 0.5) * chunks.SIDE, (chunks.SIDE / 2,) * 3)
+    return frozenset(map(tuple, cubes[~is_seen].tolist() if is_seen.mean() < 0.6 else ()))
 
 
 def _opaque(layers: Layers) -> Layers:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from valuecraft.world.arrays import Floats
+from valuecraft.world.arrays import Bools, Floats
 
 PITCHES = (12.0, 90.0)
 NEAREST = 4.0  # blocks from the camera to what it looks at
@@ -108,6 +108,12 @@ class Camera:
         depth = seen[..., 2]
         scale = np.where(depth > 0.1, self.focal / np.maximum(depth, 0.1), 0)
         return self.centre + seen[..., :2] * (1, -1) * scale[..., None], scale
+
+    def may_see(self, middles: Floats, reach: tuple[float, float, float]) -> Bools:
+        """Whether any of a box round each of the points may be on the screen."""
+        corners = self.rays(np.multiply([(0, 1), (1, 1), (1, 0), (0, 0)], self.size))
+        inwards = np.cross(np.roll(corners, -1, axis=0), corners)  # from each side of the view
+        return ((middles - self.eye) @ inwards.T > -np.abs(inwards) @ reach).min(axis=-1)
 
     def rays(self, pixels: ArrayLike) -> Floats:
         """The way from the eye through each pixel, one block deep."""
