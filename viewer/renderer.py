@@ -58,6 +58,9 @@ class Renderer:
                 mesh.rectangles((area.right, 0), (2 * GAP, view.size[1]), colours=DIVIDER),
                 kind="cover",
             )
-        hud = self.layout.float_over(view, docked, docked.free if twin else spots.box)
+        taken = spots.box
+        if twin:  # both halves, and the titles over them
+            taken = docked.free._replace(height=max(spots.box.bottom - docked.free.top, 1))
+        hud = self.layout.float_over(view, docked, taken)
         layers |= self.painter.paint(hud, view.pointed_at)
         return Frame(view, camera, hud, spots, sight, is_far, layers, twin)

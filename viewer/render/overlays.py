@@ -81,7 +81,9 @@ class Overlays:
         if field.rewards and (coins := tuple(t for t in view.props.items if t.block.reward)):
             layers["coins"] = cache(_coin_badges)(letterings, spots, coins)
         if view.title:
-            where, size = (spots.camera.centre[0], top + 24 * view.scale), round(21 * view.scale)
+            over_the_level = round(spots.box.top - 1.5 * spots.room, -1) if len(spots.states) else 0
+            where = spots.camera.centre[0], max(top + 24 * view.scale, over_the_level)
+            size = round(21 * view.scale)
             layers["title"] = cache(_title)(letterings, view.title, where, size)
         if field.names:
             layers["names"] = self.names(view, spots).layer
