@@ -96,6 +96,12 @@ def test_a_hidden_goal_has_an_outline_and_one_in_plain_view_has_none():
     )
 
 
+def test_a_roof_of_trapdoors_hides_as_any_other_does():
+    blocks = lawn(9, 4, 9)
+    blocks[1:8, 3, 1:7], blocks[4, 1, 8], blocks[4, 0, 2] = "t", "S", "G"
+    assert len(User(built(blocks, '[legend]\nt = "trapdoor"')).frame.layers["outlines"].quads) > 0
+
+
 def test_a_floor_has_its_values_through_glass_and_not_through_a_wall():
     def labelled_indoors(front):
         user = User(house(front), paused=True, camera={"pitch": 25, "yaw": 0})

@@ -42,7 +42,8 @@ def is_bulky(block: Block) -> bool:
 
 
 def is_opaque(block: Block) -> bool:
-    return is_bulky(block) and (block.look or block.name) != "glass"
+    is_a_roof = is_bulky(block) or block.form == "trapdoor"
+    return is_a_roof and (block.look or block.name) != "glass"
 
 
 @dataclass(frozen=True, eq=False)
